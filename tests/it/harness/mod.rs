@@ -1,5 +1,6 @@
 //! A temporary project, and the server run on it.
 
+mod fixture;
 mod run;
 mod server;
 mod transcript;
@@ -10,6 +11,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
+pub use fixture::{fixture, packed_tree};
 pub use server::Server;
 use tempfile::TempDir;
 

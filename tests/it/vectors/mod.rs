@@ -6,6 +6,7 @@ mod local;
 mod mock;
 mod privacy;
 mod providers;
+mod release;
 mod searching;
 mod store;
 

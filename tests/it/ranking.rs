@@ -1,0 +1,70 @@
+//! A golden set that fails when search gets worse. The questions and their answers are model-labelled.
+
+use serde_json::json;
+
+use crate::harness::Project;
+
+/// The mean reciprocal rank of the right file. Raise it when search gets better.
+const LEAST_SCORE: f64 = 0.93;
+
+const QUESTIONS: [(&str, &str); 22] = [
+    ("EventQueue", "courier/queue.py"),
+    ("verify_signature", "courier/signing.py"),
+    ("too many events are waiting", "courier/queue.py"),
+    ("exponential backoff", "courier/backoff.py"),
+    ("how are payloads signed", "courier/signing.py"),
+    ("what happens when a delivery fails", "courier/worker.py"),
+    ("how is the rate limited", "gateway/limiter.go"),
+    ("how does the gateway limit the rate of requests for each endpoint", "gateway/limiter.go"),
+    ("graceful shutdown", "gateway/server.go"),
+    ("remove old undeliverable events", "courier/dead_letters.py"),
+    ("crash recovery", "store/src/journal.rs"),
+    ("log compaction", "store/src/journal.rs"),
+    ("pagination", "console/src/paging.ts"),
+    ("dark theme", "console/src/theme.ts"),
+    ("read configuration from env", "courier/config.py"),
+    ("where is the session token generated", "courier/session.py"),
+    ("tests for the rate limiter", "gateway/limiter_test.go"),
+    ("documentation on retries", "docs/retries.md"),
+    ("example of sending an event", "examples/send_event.py"),
+    (
+        "Durations with a fraction are refused\n\nI set the timeout to `1.5h` in the settings \
+         file, and the worker does not start:\n\nValueError: invalid literal for int() with base \
+         10: '1.5'\n\n`parse_duration(\"90m\")` works. I would expect both to give 5400.",
+        "courier/config.py",
+    ),
+    (
+        "Webhooks are lost when the receiver has moved\n\nOur endpoint answers with a 301 \
+         redirect to its new address. The redirect is not followed, although the Location header \
+         is set, and the delivery is counted as failed.\n\nVersion: 2.1\nOS: Linux",
+        "courier/transport.py",
+    ),
+    (
+        "The bucket lets a burst through after a quiet hour\n\n### Steps\n\n1. Leave an endpoint \
+         idle.\n2. Send a thousand events at once.\n\n### Expected\n\nTokens should stop \
+         accumulating at some capacity, so that the rate limit holds.",
+        "gateway/limiter.go",
+    ),
+];
+
+#[test]
+fn the_right_file_comes_first_or_nearly() {
+    let project = Project::new(&[]);
+    project.unpack("ranking/tree.txt");
+    let mut server = project.serve();
+    server.wait_for_index();
+    let (mut sum, mut misses) = (0.0, String::new());
+    for (query, wanted) in QUESTIONS {
+        let answer = server.ok("semantic_search", json!({"query": query}));
+        let mut hits = answer.lines().filter(|line| !line.starts_with([' ', '[']));
+        let rank = hits.position(|hit| hit.starts_with(wanted)).map(|at| at + 1);
+        let rank = rank.filter(|rank| *rank <= 5);
+        let rank = rank.unwrap_or_else(|| panic!("{query}: no {wanted} in five hits\n{answer}"));
+        sum += 1.0 / rank as f64;
+        if rank > 1 {
+            misses += &format!("\nrank {rank}: {query}");
+        }
+    }
+    let score = sum / QUESTIONS.len() as f64;
+    assert!(score >= LEAST_SCORE, "the score fell to {score:.3}{misses}");
+}
