@@ -13,6 +13,8 @@ pub mod fs;
 
 pub mod embed;
 
+pub mod git;
+
 pub mod runner;
 
 pub mod index;

@@ -36,12 +36,6 @@ pub fn status(root: &Path) -> Option<Status> {
     Some(Status { branch, remotes: subsections("remote."), changed })
 }
 
-/// The folder that holds `info/exclude` for the repository or worktree whose top is `folder`.
-pub(super) fn common_dir(folder: &Path) -> Option<PathBuf> {
-    let own = git_dir(folder)?;
-    Some(read_line(&own.join("commondir")).map_or(own.clone(), |common| own.join(common)))
-}
-
 fn git_dir(folder: &Path) -> Option<PathBuf> {
     let dot_git = folder.join(".git");
     if dot_git.is_dir() {

@@ -5,6 +5,7 @@ mod glob;
 mod names;
 mod private;
 mod read;
+pub mod repository;
 mod root;
 mod rules;
 mod stamp;
@@ -13,7 +14,9 @@ pub mod watch;
 pub mod write;
 
 pub use glob::Glob;
-pub use names::{ancestors, file_name, is_within, module_stem, parent, relative_to, stem};
+pub use names::{
+    ancestors, file_name, is_within, module_stem, parent, path_from_bytes, relative_to, stem,
+};
 pub use private::create_private_dir;
 pub use read::read;
 pub use root::{Access, Policy, Resolved, Root, in_version_control};

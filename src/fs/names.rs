@@ -53,8 +53,13 @@ pub(super) fn escape(name: &OsStr) -> Cow<'_, str> {
     if let Some(plain) = name.to_str().filter(|name| !name.bytes().any(|b| b.is_ascii_control())) {
         return plain.into();
     }
+    path_from_bytes(name.as_encoded_bytes()).into()
+}
+
+/// A path that another program gave as bytes, spelt as walks spell it.
+pub fn path_from_bytes(bytes: &[u8]) -> String {
     let mut escaped = String::new();
-    for chunk in name.as_encoded_bytes().utf8_chunks() {
+    for chunk in bytes.utf8_chunks() {
         for character in chunk.valid().chars() {
             if character.is_ascii_control() {
                 let _ = write!(escaped, "\\x{:02X}", u32::from(character));
@@ -66,7 +71,7 @@ pub(super) fn escape(name: &OsStr) -> Cow<'_, str> {
             let _ = write!(escaped, "\\x{byte:02X}");
         }
     }
-    escaped.into()
+    escaped
 }
 
 /// Undoes [`escape`], or gives `None` if `path` holds nothing that it could have written.

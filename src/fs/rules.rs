@@ -6,7 +6,7 @@ use std::sync::Arc;
 use ignore::Match;
 use ignore::gitignore::{Gitignore, GitignoreBuilder};
 
-use super::{Stamp, git, read};
+use super::{Stamp, read, repository};
 
 /// A later file overrules an earlier one.
 pub const RULE_FILES: [&str; 3] = [".gitignore", ".ignore", ".moatlessignore"];
@@ -72,7 +72,7 @@ impl Rules {
     ) -> Self {
         let (mut git, mut git_files) = (self.git.clone(), Vec::new());
         if has(".git")
-            && let Some(common) = git::common_dir(folder)
+            && let Some(common) = repository::common_dir(folder)
         {
             let exclude = common.join("info/exclude");
             sources.push((exclude.clone(), Stamp::at(&exclude)));
