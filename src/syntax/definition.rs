@@ -14,6 +14,8 @@ pub struct Definition<Text = String> {
     pub parent: Option<u32>,
     /// The whole definition, decorators, attributes and `export` included.
     pub bytes: Range<usize>,
+    /// The name as it is written. Empty for one that is only implied, such as `default`.
+    pub name_bytes: Range<usize>,
     /// The first line of the comment directly above, or `start_line` without one.
     pub comment_line: u32,
     pub start_line: u32,
@@ -51,6 +53,7 @@ impl<Text: AsRef<str>> Definition<Text> {
             kind: self.kind,
             parent: self.parent,
             bytes: self.bytes.clone(),
+            name_bytes: self.name_bytes.clone(),
             comment_line: self.comment_line,
             start_line: self.start_line,
             name_line: self.name_line,

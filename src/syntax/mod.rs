@@ -1,50 +1,43 @@
-//! From a language and a text to its definitions. No I/O, no failure, no recursion on the tree.
+//! From a file's text to its facts. No I/O, no failure, no recursion on the tree.
 
 mod budget;
-mod c;
 pub mod chunks;
-mod csharp;
+mod code;
 mod definition;
 mod errors;
 mod extract;
-mod kotlin;
+mod facts;
 mod language;
+mod languages;
 mod memory;
 mod names;
-mod nesting;
 mod parse;
-mod python;
-mod recover;
 mod rewritten;
-mod rules;
+mod spec;
 mod strings;
 #[cfg(test)]
 mod tests;
 mod uses;
 
+pub use code::Code;
 pub use definition::{Definition, Kind};
 pub use errors::{SyntaxError, syntax_errors};
-pub use language::Language;
+pub use facts::FileFacts;
+pub use languages::Language;
+pub use spec::{Conventions, MethodsElsewhere};
 pub use strings::lines_in_strings;
 pub use uses::{Receiver, Use, UseKind, supertypes, uses};
 
-/// Part of the cache key. Raise it whenever `definitions` may answer differently.
-pub const EXTRACTOR_VERSION: u32 = 3;
+/// Part of the cache key. Raise the first number whenever the facts of a text may come out
+/// differently. A new language changes the key by itself.
+pub const EXTRACTOR_VERSION: u32 = 4 << 8 | Language::ALL.len() as u32;
 
-/// The definitions in `text`, in source order with parents before their children.
+/// The definitions in plain source, in source order with parents before their children.
 pub fn definitions(language: Language, text: &str) -> Vec<Definition> {
-    let budget = &budget::Budget::for_text(text);
-    let found = match language {
-        Language::C | Language::Cpp => c::find(language, text, budget),
-        Language::CSharp => csharp::find(text, budget),
-        Language::Kotlin => kotlin::find(text, budget),
-        Language::Python => python::find(text, budget),
-        _ => recover::find(language, text, budget),
-    };
-    nesting::arrange(language, text, found)
+    FileFacts::of(&Code::plain(language, text)).definitions
 }
 
-/// Empty for a file in none of our languages.
+/// Empty for a file with none of our languages.
 pub fn definitions_of_file(path: &str, text: &str) -> Vec<Definition> {
-    Language::detect(path, text).map(|language| definitions(language, text)).unwrap_or_default()
+    Code::of(path, text).map(|code| FileFacts::of(&code).definitions).unwrap_or_default()
 }

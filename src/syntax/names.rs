@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use tree_sitter::Node;
 
+#[derive(Clone)]
 pub(super) struct Name {
     pub text: String,
     /// The qualifier written in place, its parts joined by `.`.

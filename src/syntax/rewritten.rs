@@ -2,8 +2,6 @@
 
 use std::ops::Range;
 
-use super::extract::Found;
-
 #[derive(Default)]
 pub(super) struct Rewritten {
     text: String,
@@ -43,12 +41,17 @@ impl Rewritten {
         }
     }
 
-    /// Moves a definition from this text to the original.
-    pub fn restore(&self, found: Found) -> Found {
-        found.moved(
-            |start| self.original(start, start, |original| original.start),
-            |end| self.original(end.saturating_sub(1), end, |original| original.end),
-        )
+    /// The bytes of the original that some bytes of this text stand for.
+    pub fn to_original(&self, Range { start, end }: Range<usize>) -> Range<usize> {
+        self.original(start, start, |original| original.start)
+            ..self.original(end.saturating_sub(1), end, |original| original.end)
+    }
+
+    /// Where a byte of the original was copied to. The pieces must be in the original's order.
+    pub fn find_original(&self, offset: usize) -> Option<usize> {
+        let next = self.pieces.partition_point(|piece| piece.original.start <= offset);
+        let piece = self.pieces[..next].last().filter(|piece| piece.original.contains(&offset))?;
+        Some(piece.start + if piece.is_aligned { offset - piece.original.start } else { 0 })
     }
 
     fn original(&self, inside: usize, offset: usize, edge: fn(&Range<usize>) -> usize) -> usize {

@@ -1,7 +1,7 @@
 use std::fmt::Write;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
-use super::rules::Rules;
+use super::extract::rules::Rules;
 use super::*;
 
 #[test]
@@ -15,8 +15,27 @@ fn every_query_compiles() {
 #[test]
 fn fixtures_have_the_expected_definitions() {
     for language in Language::ALL {
-        let name = format!("{language:?}").to_lowercase();
-        insta::assert_snapshot!(name, outline(language, &fixture(language)));
+        let mut settings = insta::Settings::clone_current();
+        settings.set_snapshot_path(fixtures(language));
+        settings.set_prepend_module_to_snapshot(false);
+        settings.bind(|| {
+            insta::assert_snapshot!("definitions", outline(language, &fixture(language)));
+        });
+    }
+}
+
+#[test]
+fn a_name_range_spells_the_name_or_is_empty() {
+    for language in Language::ALL {
+        let text = fixture(language);
+        for one in definitions(language, &text) {
+            let written = text[one.name_bytes.clone()].replace(' ', "");
+            let is_implied = matches!(&*one.name, "default" | "exports" | "Companion");
+            assert!(
+                written == one.name.replace(' ', "") || (is_implied && written.is_empty()),
+                "{language:?}: {one:?}"
+            );
+        }
     }
 }
 
@@ -96,73 +115,6 @@ fn a_half_typed_head_hides_no_other_definition() {
 fn an_error_turns_no_string_into_definitions() {
     let text = "def broken(:\n    pass\n\nSAMPLE = '''\ndef quoted():\n    pass\n'''\n";
     assert!(!outline(Language::Python, text).contains("quoted"));
-}
-
-#[test]
-fn every_branch_of_a_csharp_condition_is_read() {
-    let text = "#if A\nclass A : B\n#else\nclass A\n#endif\n{\n  int x;\n}\nclass C {\n#if A\n  void a() {}\n#elif B\n  void b() {}\n#else\n  void c() {}\n#endif\n}\n";
-    let names: Vec<String> =
-        definitions(Language::CSharp, text).iter().map(Definition::qualified_name).collect();
-    assert_eq!(names, ["A", "A.x", "C", "C.a", "C.b", "C.c"]);
-}
-
-#[test]
-fn javascript_functions_are_found_however_they_are_assigned() {
-    let cases = [
-        ("const p = (() => 1)", "1-1 function p\n"),
-        ("const v = (() => 1)()", "1-1 variable v\n"),
-        ("exports.a = exports.b = () => {}", "1-1 function a\n  1-1 function b\n"),
-        ("F.a = F.b = F.c = () => {}", "1-1 method F.a\n  1-1 method F.b\n    1-1 method F.c\n"),
-        (
-            "F.prototype = {\n  m: function() {},\n  size: 1,\n  n() {},\n  o: () => 1\n}",
-            "2-2 method F.m\n4-4 method F.n\n5-5 method F.o\n",
-        ),
-    ];
-    for language in [Language::JavaScript, Language::TypeScript] {
-        for (text, expected) in cases {
-            assert_eq!(outline(language, text), expected, "{language:?}: {text}");
-        }
-    }
-}
-
-#[test]
-fn kotlin_bodies_on_one_line_keep_their_definitions() {
-    let cases = [
-        (
-            "class D { companion object { fun mk() {} } }",
-            "1-1 class D\n  1-1 object D.Companion\n    1-1 method D.Companion.mk\n",
-        ),
-        (
-            "class G\n@Inject\nconstructor(a: Int) {\n  fun f() {}\n}\ninterface S { object X }\n",
-            "1-5 class G\n  4-4 method G.f\n6-6 interface S\n  6-6 object S.X\n",
-        ),
-        ("enum class E { A, B }", "1-1 enum E\n  1-1 variant E.A\n  1-1 variant E.B\n"),
-        ("class C { }", "1-1 class C\n"),
-    ];
-    for (text, expected) in cases {
-        assert_eq!(outline(Language::Kotlin, text), expected, "{text}");
-    }
-}
-
-#[test]
-fn a_span_leaves_out_the_comment_of_the_next_definition() {
-    let text = "object A {\n  def a =\n    1\n\n  /**\n   * B.\n   */\n  def b =\n    2\n  // C.\n  def c = 3\n}\n";
-    let spans: Vec<_> = definitions(Language::Scala, text)
-        .iter()
-        .map(|it| (it.comment_line, it.end_line))
-        .collect();
-    assert_eq!(spans, [(1, 12), (2, 3), (5, 9), (10, 11)]);
-}
-
-#[test]
-fn pythons_skeleton_has_the_definitions_of_the_whole_text() {
-    let extra = "def a(x=')'):\n    s = '''\ndef quoted(): pass\n'''\n# early\n    t = \\\n1\n    # late\n# next\ndef b():\n    f = lambda: 1\n    Pair = namedtuple('P', 'x')\nT = [\n  1,  # ]\n]\n";
-    let text = fixture(Language::Python) + extra;
-    let whole = recover::find(Language::Python, &text, &budget::Budget::for_text(&text));
-    assert_eq!(
-        definitions(Language::Python, &text),
-        nesting::arrange(Language::Python, &text, whole)
-    );
 }
 
 #[test]
@@ -309,6 +261,7 @@ fn assert_well_formed(text: &str, all: &[Definition]) {
     assert!(all.is_sorted_by_key(|one| one.bytes.start), "{text}");
     for (index, one) in all.iter().enumerate() {
         assert!(text.get(one.bytes.clone()).is_some() && !one.name.is_empty(), "{one:?} in {text}");
+        assert!(text.get(one.name_bytes.clone()).is_some(), "{one:?} in {text}");
         let lines = [1, one.comment_line, one.start_line, one.name_line, one.end_line];
         assert!(lines.is_sorted(), "{one:?} in {text}");
         if let Some(parent) = one.parent.map(|parent| parent as usize) {
@@ -317,16 +270,22 @@ fn assert_well_formed(text: &str, all: &[Definition]) {
     }
 }
 
-fn fixture(language: Language) -> String {
-    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("src/syntax/fixtures");
-    let path = (std::fs::read_dir(folder).unwrap())
+fn fixtures(language: Language) -> PathBuf {
+    let languages = Path::new(env!("CARGO_MANIFEST_DIR")).join("src/syntax/languages");
+    languages.join(language.folder()).join("fixtures")
+}
+
+/// The text of the language's `fixtures/sample.*`.
+pub(super) fn fixture(language: Language) -> String {
+    let path = (std::fs::read_dir(fixtures(language)).unwrap())
         .map(|entry| entry.unwrap().path())
+        .filter(|path| path.file_stem().is_some_and(|stem| stem == "sample"))
         .find(|path| Language::from_path(&path.to_string_lossy()) == Some(language))
         .unwrap_or_else(|| panic!("{language:?} has no fixture"));
     std::fs::read_to_string(path).unwrap()
 }
 
-fn outline(language: Language, text: &str) -> String {
+pub(super) fn outline(language: Language, text: &str) -> String {
     let all = definitions(language, text);
     let mut outline = String::new();
     for one in &all {

@@ -195,11 +195,12 @@ fn a_definition_replaced_by_its_own_text_changes_no_byte() {
     let mut server = project.serve();
     let span =
         regex::Regex::new(r"(?m)^ *([0-9]+)-([0-9]+) (?:function|method|class) (\S+)$").unwrap();
-    let (mut edits, samples) = (0, concat!(env!("CARGO_MANIFEST_DIR"), "/src/syntax/fixtures"));
-    for sample in crate::harness::files_below(samples.as_ref()) {
+    let (mut edits, samples) = (0, concat!(env!("CARGO_MANIFEST_DIR"), "/src/syntax/languages"));
+    let files = crate::harness::files_below(samples.as_ref());
+    for sample in files.iter().filter(|it| it.file_stem().is_some_and(|stem| stem == "sample")) {
         let (path, text) = (
             sample.file_name().unwrap().to_str().unwrap(),
-            std::fs::read_to_string(&sample).unwrap(),
+            std::fs::read_to_string(sample).unwrap(),
         );
         project.write(path, &text);
         let lines: Vec<&str> = text.lines().collect();

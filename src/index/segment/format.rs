@@ -7,7 +7,7 @@ use bytemuck::{Pod, Zeroable};
 use crate::syntax::{self, Definition, Kind};
 
 /// Raise it when the layout changes, or what is derived from a file's text.
-const FORMAT_VERSION: u32 = 1;
+const FORMAT_VERSION: u32 = 2;
 /// A segment from any other version is rebuilt.
 pub const VERSION: [u32; 2] = [FORMAT_VERSION, syntax::EXTRACTOR_VERSION];
 pub const MAGIC: [u8; 8] = *b"moatseg\n";
@@ -204,6 +204,8 @@ pub fn write_definitions(definitions: &[Definition], out: &mut Vec<u8>) {
             definition.parent.map_or(0, |parent| parent + 1),
             definition.bytes.start as u32,
             definition.bytes.len() as u32,
+            definition.name_bytes.start.wrapping_sub(definition.bytes.start) as u32,
+            definition.name_bytes.len() as u32,
             definition.start_line,
             definition.start_line.wrapping_sub(definition.comment_line),
             definition.name_line.wrapping_sub(definition.start_line),
@@ -222,13 +224,16 @@ pub fn read_definitions(mut input: &[u8]) -> impl Iterator<Item = Definition<&st
         }
         let name = read_text(&mut input)?;
         let mut number = || read_varint(&mut input);
-        let (parent, start, len, start_line) = (number()?, number()?, number()?, number()?);
+        let (parent, start, len) = (number()?, number()?, number()?);
+        let name_bytes = Span { start: start.wrapping_add(number()?), len: number()? }.range();
+        let start_line = number()?;
         Some(Definition {
             name,
             scope,
             kind: *Kind::ALL.get(usize::from(tag & !(DECLARATION | SAME_SCOPE)))?,
             parent: parent.checked_sub(1),
             bytes: Span { start, len }.range(),
+            name_bytes,
             start_line,
             comment_line: start_line.wrapping_sub(number()?),
             name_line: start_line.wrapping_add(number()?),

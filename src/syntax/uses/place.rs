@@ -372,7 +372,7 @@ impl<'a> Place<'a> {
     fn has_crossed_quotes(&self) -> bool {
         let (leaf, literal) = (self.up(0).node, self.source(self.up(1).node));
         self.path[0].node.has_error()
-            && !self.language.has_multiline_quotes()
+            && !self.language.spec().recovery.has_multiline_quotes
             && leaf.start_position().row < leaf.end_position().row
             && (self.up(1).node.is_error()
                 || (literal.starts_with('"') && !literal.starts_with("\"\"\"")))

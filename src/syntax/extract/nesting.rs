@@ -1,0 +1,253 @@
+//! Puts what was found in order, and gives each definition its parent, scope and lines.
+
+use std::cmp::Reverse;
+use std::ops::Range;
+
+use super::RawDefinition;
+use crate::syntax::names::Name;
+use crate::syntax::{Definition, Kind, Language};
+
+/// A longer scope loses its outermost parts, or deep nesting would take quadratic memory.
+const MAX_SCOPE_BYTES: usize = 512;
+
+pub fn arrange(language: Language, text: &str, mut found: Vec<RawDefinition>) -> Vec<Definition> {
+    found.sort_by_key(|one| (one.bytes.start, Reverse(one.bytes.end)));
+    extend_unbraced(&mut found, text.len());
+    found.retain(|one| {
+        one.bytes.contains(&one.name.offset) && text.get(one.bytes.clone()).is_some()
+    });
+    let lines = Lines::of(text);
+    let mut definitions: Vec<Definition> = Vec::with_capacity(found.len());
+    let mut open: Vec<usize> = Vec::new();
+    for one in found {
+        let bytes = tidy(language, text, &lines, &one);
+        while open.pop_if(|index| definitions[*index].bytes.end < bytes.end).is_some() {}
+        let parent = open.last().copied();
+        if let Some(outer) = parent.map(|index| &mut definitions[index])
+            && is_named_twice(outer, &one, &lines)
+        {
+            if !outer.kind.is_callable() {
+                outer.kind = one.kind;
+            }
+            continue;
+        }
+        let mut outer = parent.map(|index| &definitions[index]);
+        while let Some(alias) = outer.filter(|outer| is_alias(outer, &one, text)) {
+            outer = alias.parent.map(|index| &definitions[index as usize]);
+        }
+        let start_line = lines.at(bytes.start);
+        let floor = definitions.last().map_or(0, |previous| previous.start_line);
+        let definition = Definition {
+            scope: scope(outer, &one),
+            kind: refine(language, outer, &one),
+            parent: parent.map(|index| index as u32),
+            comment_line: lines.comment_above(language, bytes.start, start_line, floor),
+            start_line,
+            name_line: lines.at_or_after(start_line, one.name.offset),
+            end_line: lines.at_or_after(start_line, bytes.end.saturating_sub(1)),
+            name_bytes: name_bytes(text, &one.name),
+            bytes,
+            is_declaration: one.is_declaration,
+            name: one.name.text,
+        };
+        open.push(definitions.len());
+        definitions.push(definition);
+    }
+    definitions
+}
+
+/// Where a name is spelled: maybe after a quote or a sigil, and maybe with blanks between its tokens.
+fn name_bytes(text: &str, name: &Name) -> Range<usize> {
+    let spelled_from = |start: usize| {
+        let mut written = text.get(start..)?.char_indices().filter(|(_, c)| !c.is_whitespace());
+        let mut wanted = name.text.chars().filter(|c| !c.is_whitespace());
+        wanted.try_fold(start..start, |_, wanted| {
+            let (at, c) = written.next().filter(|(_, c)| *c == wanted)?;
+            Some(start..start + at + c.len_utf8())
+        })
+    };
+    let start = name.offset;
+    match text.get(start..).is_some_and(|rest| rest.starts_with(&name.text)) {
+        true => start..start + name.text.len(),
+        false => spelled_from(start).or_else(|| spelled_from(start + 1)).unwrap_or(start..start),
+    }
+}
+
+fn extend_unbraced(found: &mut [RawDefinition], mut end: usize) {
+    for namespace in found.iter_mut().rev().filter(|one| one.is_unbraced) {
+        namespace.bytes.end = end;
+        end = namespace.bytes.start;
+    }
+}
+
+/// Drops trailing blanks and the next definition's comment, which Scala's grammar takes in, and
+/// adds a `;` that the grammar leaves outside the node.
+fn tidy(language: Language, text: &str, lines: &Lines, one: &RawDefinition) -> Range<usize> {
+    let bytes = one.bytes.clone();
+    let trimmed = |end: usize| bytes.start + text[bytes.start..end].trim_ascii_end().len();
+    let mut end = trimmed(bytes.end);
+    while one.kind != Kind::Macro
+        && let Some(comment) = lines.closing_comment(language, one.name.offset, end)
+    {
+        end = trimmed(comment);
+    }
+    let has_semicolon = text[end..].starts_with(';') && !text[..end].ends_with(';');
+    bytes.start..end + usize::from(has_semicolon)
+}
+
+/// `typedef struct a {} a;` and `const f = function f() {}` each define one thing.
+fn is_named_twice(outer: &Definition, inner: &RawDefinition, lines: &Lines) -> bool {
+    outer.name == inner.name.text
+        && (outer.kind == inner.kind
+            || (is_value_or_alias(outer.kind) && inner.kind.is_type())
+            || (outer.kind.is_callable() && inner.kind.is_callable()))
+        && inner.kind != Kind::Module
+        && lines.at(inner.bytes.start) <= outer.name_line
+}
+
+/// In `x.a = x.b = () => {}`, `a` is another name for `b`, and not its owner.
+fn is_alias(outer: &Definition, inner: &RawDefinition, text: &str) -> bool {
+    let between = |start: usize, end: usize| text.get(start..end).unwrap_or_default();
+    let head = between(outer.bytes.start, inner.bytes.start);
+    outer.kind.is_callable()
+        && head.trim_end().ends_with('=')
+        && !head.contains(['(', '{', '>', ':'])
+        && between(inner.bytes.start, inner.name.offset).ends_with('.')
+}
+
+fn is_value_or_alias(kind: Kind) -> bool {
+    matches!(kind, Kind::Type | Kind::Constant | Kind::Variable | Kind::Field)
+}
+
+fn scope(outer: Option<&Definition>, one: &RawDefinition) -> String {
+    let mut parts = ["", "", one.name.owner.as_str()];
+    if let Some(outer) = outer {
+        parts[0] = &outer.scope;
+        // In `struct a {} b;` and `b = a = 1`, `a` does not belong to `b`.
+        let is_beside = is_value_or_alias(outer.kind)
+            && (one.kind.is_type() || matches!(one.kind, Kind::Constant | Kind::Variable));
+        if !is_beside && one.kind != Kind::Macro && outer.name != one.name.owner {
+            parts[1] = &outer.name;
+        }
+    }
+    let mut scope = String::new();
+    for part in parts.into_iter().filter(|part| !part.is_empty()) {
+        if !scope.is_empty() {
+            scope.push('.');
+        }
+        scope.push_str(part);
+    }
+    if scope.len() > MAX_SCOPE_BYTES {
+        let tail = &scope[scope.ceil_char_boundary(scope.len() - MAX_SCOPE_BYTES)..];
+        return tail.split_once('.').map_or("", |(_, rest)| rest).to_owned();
+    }
+    scope
+}
+
+/// Grammars mostly have one node for a function and a method, and one for all variables.
+fn refine(language: Language, outer: Option<&Definition>, one: &RawDefinition) -> Kind {
+    let is_member = !one.name.owner.is_empty()
+        || outer.is_some_and(|outer| outer.kind.is_type() || outer.kind == Kind::Impl);
+    let name = &one.name.text;
+    let is_shouted = || {
+        name.len() > 1 && name.contains(char::is_uppercase) && !name.contains(char::is_lowercase)
+    };
+    match one.kind {
+        Kind::Function
+            if is_member || (language.conventions().modules_hold_methods && outer.is_some()) =>
+        {
+            Kind::Method
+        }
+        Kind::Variable if is_shouted() => Kind::Constant,
+        Kind::Variable if is_member => Kind::Field,
+        kind => kind,
+    }
+}
+
+struct Lines<'a> {
+    text: &'a str,
+    starts: Vec<usize>,
+}
+
+impl<'a> Lines<'a> {
+    fn of(text: &'a str) -> Self {
+        let breaks = memchr::memchr_iter(b'\n', text.as_bytes());
+        Self { text, starts: std::iter::once(0).chain(breaks.map(|at| at + 1)).collect() }
+    }
+
+    fn at(&self, offset: usize) -> u32 {
+        self.starts.partition_point(|start| *start <= offset) as u32
+    }
+
+    /// Most definitions fit on one line, which spares the search.
+    fn at_or_after(&self, line: u32, offset: usize) -> u32 {
+        match self.starts.get(line as usize) {
+            Some(next) if *next <= offset => self.at(offset),
+            _ => line,
+        }
+    }
+
+    /// Any line but the last.
+    fn trimmed(&self, line: u32) -> &'a str {
+        self.text[self.starts[line as usize - 1]..self.starts[line as usize]].trim_ascii()
+    }
+
+    /// The start of a comment on lines of its own that ends at `end`, if it is indented no further
+    /// than the line of `name`.
+    fn closing_comment(&self, language: Language, name: usize, end: usize) -> Option<usize> {
+        const MAX_LINES: usize = 200;
+        let code = &self.text[..end];
+        let block = language.spec().comments.block.filter(|(_, closer)| code.ends_with(closer));
+        // A string or a block may end on a line that starts like a comment.
+        if code.ends_with(['"', '\'', '`', ')', '}', ';']) {
+            return None;
+        }
+        let (first, last) = (self.at(name) as usize, self.at(end.saturating_sub(1)) as usize);
+        let indent = |start: usize| code.len() - start - code[start..].trim_ascii_start().len();
+        let mut starts = self.starts.get(first..last)?.iter().rev().copied();
+        let comment = match block {
+            Some((opener, _)) => starts
+                .take(MAX_LINES)
+                .find(|start| code[start + indent(*start)..].starts_with(opener)),
+            None => starts.next().filter(|start| {
+                code[start + indent(*start)..].starts_with(language.line_comment())
+            }),
+        }?;
+        let is_one_comment = block.is_none_or(|(_, closer)| {
+            code[comment..].find(closer) == Some(end - comment - closer.len())
+        });
+        (is_one_comment && indent(comment) <= indent(self.starts[first - 1])).then_some(comment)
+    }
+
+    /// The first line of the comments that touch `line` from above, staying below line `floor`.
+    fn comment_above(&self, language: Language, start: usize, line: u32, floor: u32) -> u32 {
+        let before = &self.text.as_bytes()[self.starts[line as usize - 1]..start];
+        if line <= floor || !before.iter().all(u8::is_ascii_whitespace) {
+            return line;
+        }
+        let comments = &language.spec().comments;
+        let mut first = line;
+        while first - 1 > floor {
+            let above = self.trimmed(first - 1);
+            if above.starts_with(comments.line) {
+                // A shebang speaks of the whole file.
+                if above.starts_with("#!")
+                    || comments.of_file.is_some_and(|it| above.starts_with(it))
+                {
+                    break;
+                }
+                first -= 1;
+            } else if let Some((opener, _)) = comments.block.filter(|(_, it)| above.ends_with(it)) {
+                let opening =
+                    (floor + 1..first).rev().find(|line| self.trimmed(*line).contains(opener));
+                match opening {
+                    Some(opening) if self.trimmed(opening).starts_with(opener) => first = opening,
+                    _ => break,
+                }
+            } else {
+                break;
+            }
+        }
+        first
+    }
+}

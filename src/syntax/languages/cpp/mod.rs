@@ -1,0 +1,38 @@
+//! C++.
+
+mod header;
+
+use super::c_family::{self, Dialect};
+use crate::syntax::Language;
+use crate::syntax::spec::{Comments, Conventions, Files, MethodsElsewhere, Recovery, Spec};
+
+pub(super) static SPEC: Spec = Spec {
+    name: "C++",
+    family: Language::C,
+    files: Files {
+        suffixes: &[
+            "cc", "cpp", "cxx", "c++", "C", "hh", "hpp", "hxx", "h++", "H", "inl", "ipp", "tcc",
+            "tpp", "cppm", "ixx", "cu", "cuh", "ino",
+        ],
+        names: &[],
+        interpreters: &[],
+        claims: Some(header::is_cpp),
+    },
+    grammar: || tree_sitter_cpp::LANGUAGE.into(),
+    queries: &[include_str!("definitions.scm"), c_family::DEFINITIONS],
+    extract: |code, budget| c_family::find(code, Dialect::Cpp, budget),
+    comments: Comments::SLASHES,
+    recovery: Recovery {
+        opening: "",
+        block_end: None,
+        has_directives: false,
+        has_multiline_quotes: false,
+    },
+    conventions: Conventions {
+        modules_hold_methods: false,
+        methods_elsewhere: MethodsElsewhere::Nowhere,
+        has_type_above_name: true,
+        has_tagged_types: true,
+        declares_package: false,
+    },
+};

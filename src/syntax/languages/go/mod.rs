@@ -1,0 +1,28 @@
+//! Go.
+
+use crate::syntax::Language;
+use crate::syntax::extract::recover;
+use crate::syntax::spec::{Comments, Conventions, Files, MethodsElsewhere, Recovery, Spec};
+
+pub(super) static SPEC: Spec = Spec {
+    name: "Go",
+    family: Language::Go,
+    files: Files { suffixes: &["go"], names: &[], interpreters: &[], claims: None },
+    grammar: || tree_sitter_go::LANGUAGE.into(),
+    queries: &[include_str!("definitions.scm")],
+    extract: recover::find,
+    comments: Comments::SLASHES,
+    recovery: Recovery {
+        opening: "",
+        block_end: None,
+        has_directives: false,
+        has_multiline_quotes: false,
+    },
+    conventions: Conventions {
+        modules_hold_methods: false,
+        methods_elsewhere: MethodsElsewhere::SameFolder,
+        has_type_above_name: false,
+        has_tagged_types: false,
+        declares_package: false,
+    },
+};

@@ -1,0 +1,28 @@
+//! Java.
+
+use crate::syntax::Language;
+use crate::syntax::extract::recover;
+use crate::syntax::spec::{Comments, Conventions, Files, MethodsElsewhere, Recovery, Spec};
+
+pub(super) static SPEC: Spec = Spec {
+    name: "Java",
+    family: Language::Java,
+    files: Files { suffixes: &["java"], names: &[], interpreters: &[], claims: None },
+    grammar: || tree_sitter_java::LANGUAGE.into(),
+    queries: &[include_str!("definitions.scm")],
+    extract: recover::find,
+    comments: Comments::SLASHES,
+    recovery: Recovery {
+        opening: "",
+        block_end: None,
+        has_directives: false,
+        has_multiline_quotes: false,
+    },
+    conventions: Conventions {
+        modules_hold_methods: false,
+        methods_elsewhere: MethodsElsewhere::Nowhere,
+        has_type_above_name: false,
+        has_tagged_types: false,
+        declares_package: true,
+    },
+};

@@ -1,0 +1,34 @@
+//! JavaScript, with JSX.
+
+use super::ecmascript;
+use crate::syntax::Language;
+use crate::syntax::extract::recover;
+use crate::syntax::spec::{Comments, Conventions, Files, MethodsElsewhere, Recovery, Spec};
+
+pub(super) static SPEC: Spec = Spec {
+    name: "JavaScript",
+    family: Language::JavaScript,
+    files: Files {
+        suffixes: &["js", "jsx", "mjs", "cjs"],
+        names: &[],
+        interpreters: &["node", "nodejs", "bun"],
+        claims: None,
+    },
+    grammar: || tree_sitter_javascript::LANGUAGE.into(),
+    queries: &[include_str!("definitions.scm"), ecmascript::DEFINITIONS],
+    extract: recover::find,
+    comments: Comments::SLASHES,
+    recovery: Recovery {
+        opening: "",
+        block_end: None,
+        has_directives: false,
+        has_multiline_quotes: false,
+    },
+    conventions: Conventions {
+        modules_hold_methods: false,
+        methods_elsewhere: MethodsElsewhere::Nowhere,
+        has_type_above_name: false,
+        has_tagged_types: false,
+        declares_package: false,
+    },
+};

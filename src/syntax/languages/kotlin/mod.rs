@@ -1,0 +1,31 @@
+//! Kotlin.
+
+mod mask;
+#[cfg(test)]
+mod tests;
+
+use crate::syntax::Language;
+use crate::syntax::spec::{Comments, Conventions, Files, MethodsElsewhere, Recovery, Spec};
+
+pub(super) static SPEC: Spec = Spec {
+    name: "Kotlin",
+    family: Language::Java,
+    files: Files { suffixes: &["kt", "kts"], names: &[], interpreters: &["kotlin"], claims: None },
+    grammar: || tree_sitter_kotlin_ng::LANGUAGE.into(),
+    queries: &[include_str!("definitions.scm")],
+    extract: mask::find,
+    comments: Comments::SLASHES,
+    recovery: Recovery {
+        opening: "",
+        block_end: None,
+        has_directives: false,
+        has_multiline_quotes: false,
+    },
+    conventions: Conventions {
+        modules_hold_methods: false,
+        methods_elsewhere: MethodsElsewhere::Nowhere,
+        has_type_above_name: false,
+        has_tagged_types: false,
+        declares_package: true,
+    },
+};

@@ -1,0 +1,72 @@
+//! The list of languages. Each has a folder with all that is known of it.
+
+// Shared by several languages.
+mod c_family;
+mod ecmascript;
+
+// These stand outside the macro, where rustfmt would not find them.
+mod bash;
+mod c;
+mod cpp;
+mod csharp;
+mod go;
+mod java;
+mod javascript;
+mod kotlin;
+mod php;
+mod python;
+mod ruby;
+mod rust;
+mod scala;
+mod swift;
+mod tsx;
+mod typescript;
+
+use super::spec::Spec;
+
+macro_rules! languages {
+    ($($variant:ident in $folder:ident,)+) => {
+        #[derive(Clone, Copy, PartialEq, Eq, Hash, Debug)]
+        #[repr(u8)]
+        pub enum Language {
+            $($variant),+
+        }
+
+        impl Language {
+            /// Every language, at the index of its discriminant.
+            pub const ALL: [Self; [$(Self::$variant),+].len()] = [$(Self::$variant),+];
+
+            pub(super) fn spec(self) -> &'static Spec {
+                match self {
+                    $(Self::$variant => &$folder::SPEC),+
+                }
+            }
+
+            #[cfg(test)]
+            pub(super) fn folder(self) -> &'static str {
+                match self {
+                    $(Self::$variant => stringify!($folder)),+
+                }
+            }
+        }
+    };
+}
+
+languages! {
+    Python in python,
+    Rust in rust,
+    JavaScript in javascript,
+    TypeScript in typescript,
+    Tsx in tsx,
+    Java in java,
+    Go in go,
+    C in c,
+    Cpp in cpp,
+    CSharp in csharp,
+    Ruby in ruby,
+    Php in php,
+    Kotlin in kotlin,
+    Swift in swift,
+    Scala in scala,
+    Bash in bash,
+}

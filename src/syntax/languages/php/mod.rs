@@ -1,0 +1,28 @@
+//! PHP.
+
+use crate::syntax::Language;
+use crate::syntax::extract::recover;
+use crate::syntax::spec::{Comments, Conventions, Files, MethodsElsewhere, Recovery, Spec};
+
+pub(super) static SPEC: Spec = Spec {
+    name: "PHP",
+    family: Language::Php,
+    files: Files { suffixes: &["php", "phtml"], names: &[], interpreters: &["php"], claims: None },
+    grammar: || tree_sitter_php::LANGUAGE_PHP.into(),
+    queries: &[include_str!("definitions.scm")],
+    extract: recover::find,
+    comments: Comments::SLASHES,
+    recovery: Recovery {
+        opening: "<?php\n",
+        block_end: None,
+        has_directives: false,
+        has_multiline_quotes: true,
+    },
+    conventions: Conventions {
+        modules_hold_methods: false,
+        methods_elsewhere: MethodsElsewhere::Nowhere,
+        has_type_above_name: false,
+        has_tagged_types: false,
+        declares_package: false,
+    },
+};

@@ -1,0 +1,36 @@
+//! Python.
+
+mod skeleton;
+#[cfg(test)]
+mod tests;
+
+use crate::syntax::Language;
+use crate::syntax::spec::{Comments, Conventions, Files, MethodsElsewhere, Recovery, Spec};
+
+pub(super) static SPEC: Spec = Spec {
+    name: "Python",
+    family: Language::Python,
+    files: Files {
+        suffixes: &["py", "pyi", "pyw"],
+        names: &["SConstruct", "SConscript"],
+        interpreters: &["python", "pypy"],
+        claims: None,
+    },
+    grammar: || tree_sitter_python::LANGUAGE.into(),
+    queries: &[include_str!("definitions.scm")],
+    extract: skeleton::find,
+    comments: Comments::HASH,
+    recovery: Recovery {
+        opening: "",
+        block_end: None,
+        has_directives: false,
+        has_multiline_quotes: false,
+    },
+    conventions: Conventions {
+        modules_hold_methods: false,
+        methods_elsewhere: MethodsElsewhere::Nowhere,
+        has_type_above_name: false,
+        has_tagged_types: false,
+        declares_package: false,
+    },
+};

@@ -1,0 +1,33 @@
+//! Ruby.
+
+use crate::syntax::Language;
+use crate::syntax::extract::recover;
+use crate::syntax::spec::{Comments, Conventions, Files, MethodsElsewhere, Recovery, Spec};
+
+pub(super) static SPEC: Spec = Spec {
+    name: "Ruby",
+    family: Language::Ruby,
+    files: Files {
+        suffixes: &["rb", "rake", "gemspec", "ru"],
+        names: &["Rakefile", "Gemfile", "Guardfile", "Podfile", "Vagrantfile"],
+        interpreters: &["ruby", "jruby"],
+        claims: None,
+    },
+    grammar: || tree_sitter_ruby::LANGUAGE.into(),
+    queries: &[include_str!("definitions.scm")],
+    extract: recover::find,
+    comments: Comments::HASH,
+    recovery: Recovery {
+        opening: "",
+        block_end: Some("end"),
+        has_directives: false,
+        has_multiline_quotes: true,
+    },
+    conventions: Conventions {
+        modules_hold_methods: true,
+        methods_elsewhere: MethodsElsewhere::Nowhere,
+        has_type_above_name: false,
+        has_tagged_types: false,
+        declares_package: false,
+    },
+};

@@ -1,0 +1,36 @@
+//! Scala.
+
+#[cfg(test)]
+mod tests;
+
+use crate::syntax::Language;
+use crate::syntax::extract::recover;
+use crate::syntax::spec::{Comments, Conventions, Files, MethodsElsewhere, Recovery, Spec};
+
+pub(super) static SPEC: Spec = Spec {
+    name: "Scala",
+    family: Language::Java,
+    files: Files {
+        suffixes: &["scala", "sc", "sbt"],
+        names: &[],
+        interpreters: &["scala"],
+        claims: None,
+    },
+    grammar: || tree_sitter_scala::LANGUAGE.into(),
+    queries: &[include_str!("definitions.scm")],
+    extract: recover::find,
+    comments: Comments::SLASHES,
+    recovery: Recovery {
+        opening: "",
+        block_end: None,
+        has_directives: false,
+        has_multiline_quotes: false,
+    },
+    conventions: Conventions {
+        modules_hold_methods: false,
+        methods_elsewhere: MethodsElsewhere::Nowhere,
+        has_type_above_name: false,
+        has_tagged_types: false,
+        declares_package: true,
+    },
+};

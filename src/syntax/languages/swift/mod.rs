@@ -1,0 +1,28 @@
+//! Swift.
+
+use crate::syntax::Language;
+use crate::syntax::extract::recover;
+use crate::syntax::spec::{Comments, Conventions, Files, MethodsElsewhere, Recovery, Spec};
+
+pub(super) static SPEC: Spec = Spec {
+    name: "Swift",
+    family: Language::Swift,
+    files: Files { suffixes: &["swift"], names: &[], interpreters: &["swift"], claims: None },
+    grammar: || tree_sitter_swift::LANGUAGE.into(),
+    queries: &[include_str!("definitions.scm")],
+    extract: recover::find,
+    comments: Comments::SLASHES,
+    recovery: Recovery {
+        opening: "",
+        block_end: None,
+        has_directives: true,
+        has_multiline_quotes: false,
+    },
+    conventions: Conventions {
+        modules_hold_methods: false,
+        methods_elsewhere: MethodsElsewhere::ImplBlocks,
+        has_type_above_name: false,
+        has_tagged_types: false,
+        declares_package: false,
+    },
+};

@@ -1,0 +1,36 @@
+//! TypeScript.
+
+use super::ecmascript;
+use crate::syntax::Language;
+use crate::syntax::extract::recover;
+use crate::syntax::spec::{Comments, Conventions, Files, MethodsElsewhere, Recovery, Spec};
+
+pub(super) const QUERIES: &[&str] = &[include_str!("definitions.scm"), ecmascript::DEFINITIONS];
+
+pub(super) static SPEC: Spec = Spec {
+    name: "TypeScript",
+    family: Language::JavaScript,
+    files: Files {
+        suffixes: &["ts", "mts", "cts"],
+        names: &[],
+        interpreters: &["deno", "ts-node", "tsx"],
+        claims: None,
+    },
+    grammar: || tree_sitter_typescript::LANGUAGE_TYPESCRIPT.into(),
+    queries: QUERIES,
+    extract: recover::find,
+    comments: Comments::SLASHES,
+    recovery: Recovery {
+        opening: "",
+        block_end: None,
+        has_directives: false,
+        has_multiline_quotes: false,
+    },
+    conventions: Conventions {
+        modules_hold_methods: false,
+        methods_elsewhere: MethodsElsewhere::Nowhere,
+        has_type_above_name: false,
+        has_tagged_types: false,
+        declares_package: false,
+    },
+};

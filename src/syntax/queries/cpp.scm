@@ -1,5 +1,0 @@
-; Followed by c.scm.
-
-(class_specifier name: (_) @name body: (_)) @class
-(alias_declaration name: (_) @name) @type
-(namespace_definition name: (_) @name) @module

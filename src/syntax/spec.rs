@@ -1,0 +1,79 @@
+//! All that is known of one language. No field has a default: a language states each thing, or
+//! says that it lacks it.
+
+use super::budget::Budget;
+use super::extract::Extracted;
+use super::{Code, Language};
+
+pub(super) struct Spec {
+    pub name: &'static str,
+    /// The one language that stands for all that can use each other's names.
+    pub family: Language,
+    pub files: Files,
+    pub grammar: fn() -> tree_sitter::Language,
+    /// Query files. The language's own comes before inherited ones, since the first match wins.
+    pub queries: &'static [&'static str],
+    /// Runs the queries: `recover::find`, or a pass that first rewrites the text for the grammar.
+    pub extract: fn(&Code, &Budget) -> Extracted,
+    pub comments: Comments,
+    pub recovery: Recovery,
+    pub conventions: Conventions,
+}
+
+/// How a language's files are recognised.
+pub(super) struct Files {
+    pub suffixes: &'static [&'static str],
+    pub names: &'static [&'static str],
+    /// Programs on a `#!` line, without their version.
+    pub interpreters: &'static [&'static str],
+    /// Whether a path and text are this language's although the suffix is another's.
+    pub claims: Option<fn(&str, &str) -> bool>,
+}
+
+/// The comments that belong to the definition below them.
+pub(super) struct Comments {
+    pub line: &'static str,
+    pub block: Option<(&'static str, &'static str)>,
+    /// Starts a line comment that speaks of the whole file, such as Rust's `//!`.
+    pub of_file: Option<&'static str>,
+}
+
+impl Comments {
+    pub const SLASHES: Self = Self { line: "//", block: Some(("/*", "*/")), of_file: None };
+    pub const HASH: Self = Self { line: "#", block: None, of_file: None };
+}
+
+/// What it takes to parse one block of a broken file alone.
+pub(super) struct Recovery {
+    /// Must precede code that does not start its file, such as `<?php`.
+    pub opening: &'static str,
+    /// The word that ends a block which no bracket opened.
+    pub block_end: Option<&'static str>,
+    /// Lines that start with `#` stand outside the nesting of blocks.
+    pub has_directives: bool,
+    /// A string in plain quotes may span lines.
+    pub has_multiline_quotes: bool,
+}
+
+/// How a language's definitions are written and named, as far as searches and answers must know.
+pub struct Conventions {
+    /// A module holds methods as a class does.
+    pub modules_hold_methods: bool,
+    pub methods_elsewhere: MethodsElsewhere,
+    /// A definition's type may stand on the line above its name.
+    pub has_type_above_name: bool,
+    /// A type is used with its keyword, as in `struct page`.
+    pub has_tagged_types: bool,
+    /// A file declares a package, which its folders need not spell.
+    pub declares_package: bool,
+}
+
+/// Where a type may get methods outside the file that defines it.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum MethodsElsewhere {
+    /// The type's own file at least declares every method.
+    Nowhere,
+    SameFolder,
+    /// In any file with a `Kind::Impl` block of the type's name.
+    ImplBlocks,
+}
