@@ -23,7 +23,7 @@ fn main() -> Result<()> {
     let workspace = WorkspaceAdapter::open(Arguments::parse().flags.settings()?)?;
     let (control, mut out) = (Control::default(), std::io::stdout().lock());
     workspace.start();
-    workspace.index.wait_until_ready(None, &control);
+    workspace.wait_for_index(None, &control);
     writeln!(
         out,
         "{}",
@@ -34,9 +34,8 @@ fn main() -> Result<()> {
         let text = labelled["query"].as_str().unwrap_or_default();
         let query = Query::parse(text)?;
         let views = workspace.search(None, &control, |scope| {
-            let vectors = query
-                .uses_vectors()
-                .then(|| workspace.vectors.similarities(text, None, scope.snapshot));
+            let vectors =
+                query.uses_vectors().then(|| workspace.similarities(text, None, scope.snapshot));
             let vectors = vectors.transpose()?.flatten();
             let view = |vectors| {
                 let found = shortlist(scope, &query, &Filter::default(), vectors, 10);
@@ -49,7 +48,7 @@ fn main() -> Result<()> {
         let row = json!({"is_name": query.is_name, "report": query.report_share, "words": views.0, "vectors": views.1});
         writeln!(out, "{row}")?;
     }
-    workspace.index.flush();
+    workspace.store_index()?;
     Ok(())
 }
 

@@ -15,11 +15,13 @@ pub mod embed;
 
 pub mod git;
 
-pub mod runner;
-
 pub mod index;
 
+pub mod vectors;
+
 pub mod search;
+
+pub mod runner;
 
 pub mod workspace;
 

@@ -1,7 +1,7 @@
 //! Any arguments are read or refused, and the tools that only read answer within the size limit.
 #![no_main]
 
-use moatless_mcp::tools::{Arguments, Caller, Effect, TOOLS, ToolRegistry};
+use moatless_mcp::tools::{ Caller, Effect, TOOLS, ToolRegistry};
 use moatless_mcp::work::Control;
 use moatless_mcp_fuzz::{WORKSPACE, fields};
 use serde_json::{Map, Value};
@@ -10,15 +10,12 @@ libfuzzer_sys::fuzz_target!(|input: &[u8]| {
     let Some((&which, input)) = input.split_first() else { return };
     let tool = TOOLS[usize::from(which) % TOOLS.len()];
     let spec = tool.spec();
-    let names = spec.params.iter().map(|param| param.name.to_owned());
+    let names = (spec.params)().into_iter().map(|param| param.name.to_owned());
     let given: Map<String, Value> = names.zip(fields::<10>(input).map(value)).collect();
-    if Arguments::parse(spec, given.clone()).is_err() {
-        return;
-    }
     if spec.effect == Effect::ReadOnly && !given.is_empty() {
         let registry = ToolRegistry::new(WORKSPACE.clone(), Caller::Terminal);
         let reply = registry.call(tool, given, &Control::default());
-        assert!(reply.text.len() <= WORKSPACE.settings.max_output, "{}", reply.text);
+        assert!(reply.text.len() <= WORKSPACE.settings().max_output, "{}", reply.text);
         assert!(!reply.text.is_empty());
     }
 });

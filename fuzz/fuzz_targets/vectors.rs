@@ -1,8 +1,8 @@
 //! Vector files and manifests are read or refused, and records read back as they were written.
 #![no_main]
 
-use moatless_mcp::index::vectors::format::{self, Header, Record};
-use moatless_mcp::index::vectors::parse_manifest;
+use moatless_mcp::vectors::format::{self, Header, Record};
+use moatless_mcp::vectors::parse_manifest;
 
 libfuzzer_sys::fuzz_target!(|input: &[u8]| {
     let _ = parse_manifest(input);

@@ -50,12 +50,12 @@ pub fn run(flags: &Flags) -> Result<ExitCode> {
 }
 
 fn examine(workspace: &WorkspaceAdapter) -> Vec<(&'static str, Finding)> {
-    let root = workspace.root.path().display();
-    if workspace.is_accidental {
+    let root = workspace.path().display();
+    if workspace.is_accidental() {
         let advice = format!("{root} is no project. Run this in one, or set --workspace.");
         return vec![("workspace", Fault(advice))];
     }
-    let snapshot = workspace.index.snapshot();
+    let snapshot = workspace.snapshot();
     let contents = match snapshot.census().all {
         (0, _) => Note(format!("{root} has no file that is not ignored. Check --workspace.")),
         (files, bytes) => Good(format!("{root}: {} ({})", count(files, "file"), size(bytes))),
@@ -69,7 +69,7 @@ fn examine(workspace: &WorkspaceAdapter) -> Vec<(&'static str, Finding)> {
     };
     let findings = vec![
         ("workspace", contents),
-        ("cache", cache(&workspace.settings.cache_dir)),
+        ("cache", cache(&workspace.settings().cache_dir)),
         ("watcher", watcher),
         ("embedder", embedder(workspace)),
         ("vectors", vectors(workspace)),
@@ -89,7 +89,7 @@ fn cache(folder: &Path) -> Finding {
 }
 
 fn embedder(workspace: &WorkspaceAdapter) -> Finding {
-    let selection = workspace.vectors.selection();
+    let selection = workspace.embedder();
     let model = selection.model(None, None);
     if let Some(problem) = selection.missing_key() {
         return Fault(problem);
@@ -109,12 +109,12 @@ fn embedder(workspace: &WorkspaceAdapter) -> Finding {
 
 /// Asking for their status would bring them up to date, which may call the embedder.
 fn vectors(workspace: &WorkspaceAdapter) -> Finding {
-    let folder = workspace.vectors.folder();
+    let folder = workspace.vector_folder();
     match try_writing(folder) {
         Err(error) => {
             Fault(format!("cannot write in {} ({error}). Set --cache-dir.", folder.display()))
         }
-        Ok(()) if workspace.vectors.exist() => Good(folder.display().to_string()),
+        Ok(()) if workspace.has_vectors() => Good(folder.display().to_string()),
         Ok(()) => {
             Note("none, and search works without. To add them: moatless-mcp index --vectors".into())
         }

@@ -81,15 +81,9 @@ impl Index {
     pub fn run(self, workspace: &Arc<WorkspaceAdapter>) -> Result<ExitCode> {
         workspace.check_usable()?;
         let started = Instant::now();
-        let snapshot =
-            with_progress(workspace, |control| workspace.index.wait_until_ready(None, control));
-        workspace.index.flush();
+        let snapshot = with_progress(workspace, |control| workspace.wait_for_index(None, control));
         let (files, bytes) = snapshot.census().all;
-        let folder = workspace.index.cache_folder().display();
-        anyhow::ensure!(
-            workspace.index.is_stored(),
-            "the index could not be stored in {folder}. Make room there, or set --cache-dir."
-        );
+        let folder = workspace.store_index()?.display();
         let seconds = started.elapsed().as_secs_f64();
         let text = format!(
             "Indexed {} ({}) in {seconds:.1} s, into {folder}\n",

@@ -10,6 +10,7 @@ const LONGEST: usize = 1000;
 const MOST_BRACES: usize = 32;
 
 pub struct Glob {
+    given: String,
     set: GlobSet,
     /// The existing file or folder that the pattern spells.
     spelled: Option<String>,
@@ -24,6 +25,7 @@ impl Glob {
             pattern.len() <= LONGEST && pattern.matches('{').count() <= MOST_BRACES,
             "the glob is over the limit of {LONGEST} bytes and {MOST_BRACES} brace lists. Shorten it."
         );
+        let given = pattern.to_owned();
         let existing = |path: &str| {
             let place = root.resolve(path, Access::Read).ok()?;
             place.absolute.exists().then_some(place.relative)
@@ -61,7 +63,11 @@ impl Glob {
             }
         }
         let set = set.build().map_err(|_| anyhow!("the glob is too complex. Simplify it."))?;
-        Ok(Self { set, spelled, base, is_negated })
+        Ok(Self { given, set, spelled, base, is_negated })
+    }
+
+    pub fn given(&self) -> &str {
+        &self.given
     }
 
     /// Whether `text` has a character that is special in a glob.

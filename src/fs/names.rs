@@ -3,6 +3,9 @@
 use std::borrow::Cow;
 use std::ffi::{OsStr, OsString};
 use std::fmt::Write;
+use std::sync::LazyLock;
+
+use regex::bytes::Regex;
 
 pub fn file_name(path: &str) -> &str {
     path.rsplit('/').next().unwrap_or(path)
@@ -48,9 +51,12 @@ pub(super) fn join(folder: &str, name: &str) -> String {
     if folder.is_empty() { name.to_owned() } else { [folder, name].join("/") }
 }
 
-/// Writes control characters and bytes that are not UTF-8 as `\xNN`.
+/// Writes control characters and bytes that are not UTF-8 as `\xNN`, and also the colons of a name
+/// that would pass for a location or an error at the start of a line.
 pub(super) fn escape(name: &OsStr) -> Cow<'_, str> {
-    if let Some(plain) = name.to_str().filter(|name| !name.bytes().any(|b| b.is_ascii_control())) {
+    let misleads = cfg!(unix) && reads_as_answer(name.as_encoded_bytes());
+    let is_escaped = |it: char| it.is_ascii_control() || (misleads && it == ':');
+    if let Some(plain) = name.to_str().filter(|name| !name.contains(is_escaped)) {
         return plain.into();
     }
     path_from_bytes(name.as_encoded_bytes()).into()
@@ -61,7 +67,7 @@ pub fn path_from_bytes(bytes: &[u8]) -> String {
     let mut escaped = String::new();
     for chunk in bytes.utf8_chunks() {
         for character in chunk.valid().chars() {
-            if character.is_ascii_control() {
+            if is_escaped(character) {
                 let _ = write!(escaped, "\\x{:02X}", u32::from(character));
             } else {
                 escaped.push(character);
@@ -74,6 +80,15 @@ pub fn path_from_bytes(bytes: &[u8]) -> String {
     escaped
 }
 
+/// True for `Error: x`, `a.py:3` and `Makefile:3: x`, and false for a time such as `10:30.log`.
+fn reads_as_answer(name: &[u8]) -> bool {
+    static LOCATION: LazyLock<Regex> = LazyLock::new(|| {
+        Regex::new(r"(?-u)^\s*Error:|\.[A-Za-z]\w*:\d|:\d+(-\d+)?: |[A-Za-z]:\d+(-\d+)?( |$)")
+            .unwrap()
+    });
+    name.contains(&b':') && LOCATION.is_match(name)
+}
+
 /// Undoes [`escape`], or gives `None` if `path` holds nothing that it could have written.
 #[cfg(unix)]
 pub(super) fn unescape(path: &str) -> Option<OsString> {
@@ -81,7 +96,7 @@ pub(super) fn unescape(path: &str) -> Option<OsString> {
     let mut bytes = first.as_bytes().to_vec();
     for piece in rest.split("\\x") {
         let byte = piece.get(..2).and_then(|hex| u8::from_str_radix(hex, 16).ok());
-        match byte.filter(|byte| byte.is_ascii_control() || !byte.is_ascii()) {
+        match byte.filter(|byte| byte.is_ascii_control() || !byte.is_ascii() || *byte == b':') {
             Some(byte) => bytes.extend([byte].into_iter().chain(piece[2..].bytes())),
             None => bytes.extend("\\x".bytes().chain(piece.bytes())),
         }

@@ -9,7 +9,6 @@ pub mod segment;
 mod snapshot;
 mod tracker;
 mod updater;
-pub mod vectors;
 
 use std::path::Path;
 use std::sync::{Arc, Once};

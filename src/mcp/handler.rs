@@ -38,7 +38,7 @@ pub struct Handler {
 impl ServerHandler for Handler {
     fn get_info(&self) -> ServerConfig {
         let on_edits =
-            if self.registry.workspace.settings.read_only { "" } else { EDIT_INSTRUCTIONS };
+            if self.registry.workspace.settings().read_only { "" } else { EDIT_INSTRUCTIONS };
         let offered =
             ServerCapabilities::builder().enable_tools().enable_resources().enable_prompts();
         ServerConfig::new(offered.build())
@@ -122,11 +122,11 @@ impl ServerHandler for Handler {
 }
 
 impl Handler {
-    fn describe(&self, spec: &Spec) -> Tool {
+    fn describe(&self, spec: Spec) -> Tool {
         let hints = ToolAnnotations::new()
             .read_only(spec.effect == Effect::ReadOnly)
-            .destructive(spec.effect == Effect::Destructive);
-        let schema = spec.schema(self.registry.workspace.settings.max_results);
+            .destructive(spec.effect.is_destructive());
+        let schema = spec.schema(self.registry.workspace.settings().max_results);
         Tool::new(spec.name, spec.description, Arc::new(schema)).with_annotations(hints)
     }
 }

@@ -11,7 +11,7 @@ use grep_searcher::{SearcherBuilder, sinks};
 
 use super::requirement;
 use crate::index::grams::Requirement;
-use crate::text::{Lines, clip};
+use crate::text::{Lines, echo};
 use crate::work::parallel;
 
 const LONGEST: usize = 10_000;
@@ -93,8 +93,8 @@ impl Pattern {
             Ok(hir) => (Engine::plain(&source, options, spans_lines)?, requirement::of_plain(&hir)),
             Err(_) => Engine::fancy(&source, options, spans_lines).map_err(|error| {
                 anyhow!(
-                    "{} is not a valid regular expression: {error}. Escape its special characters, or set literal=true.",
-                    clip(given, 200)
+                    "{} is not a valid regular expression: {}. Escape its special characters, or set literal=true.",
+                    echo(given, 200), echo(&error.to_string(), 200)
                 )
             })?,
         };
@@ -206,7 +206,7 @@ impl Engine {
             }
             _ => anyhow!(
                 "the pattern cannot be compiled: {}. Simplify it.",
-                clip(&error.to_string(), 200)
+                echo(&error.to_string(), 200)
             ),
         })
     }

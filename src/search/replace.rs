@@ -7,7 +7,7 @@ use anyhow::{Result, anyhow, bail, ensure};
 use super::pattern::{LARGEST_COMPILED, Options, Pattern};
 use crate::index::grams::Requirement;
 use crate::text::matching::{self, Unified};
-use crate::text::{Splice, clip};
+use crate::text::{Splice, echo};
 
 /// Each place at which a match is tried counts as a step, so this allows for the largest files.
 const MOST_STEPS: usize = 50_000_000;
@@ -97,7 +97,7 @@ impl Engine {
         let mut fancy = fancy_regex::RegexBuilder::new(&between(r"(?!(?<=\w)\w)"));
         fancy.multi_line(true).backtrack_limit(MOST_STEPS).delegate_size_limit(LARGEST_COMPILED);
         fancy.build().map(Self::Fancy).map_err(|error| {
-            anyhow!("old_str cannot be compiled: {}. Simplify it.", clip(&error.to_string(), 200))
+            anyhow!("old_str cannot be compiled: {}. Simplify it.", echo(&error.to_string(), 200))
         })
     }
 
@@ -148,7 +148,7 @@ fn template(new: &str, engine: &Engine) -> Result<Vec<Piece>> {
             None if found.get(4).is_some() => Piece::Text(whole.as_str().into()),
             None => bail!(
                 r"new_str has {}, but old_str has no such group. Write $$ for a dollar sign and \\ for a backslash.",
-                clip(whole.as_str(), 40)
+                echo(whole.as_str(), 40)
             ),
         });
     }

@@ -80,6 +80,19 @@ pub fn clip(text: &str, limit: usize) -> Cow<'_, str> {
     clip_around(text, 0, limit)
 }
 
+/// A caller's text as an answer repeats it: clipped, and on one line, so that it forges no other.
+pub fn echo(text: &str, limit: usize) -> String {
+    clip(&one_line(head(text, limit + 4)), limit).into_owned()
+}
+
+/// Writes line breaks as `\xNN`, as the names of files are spelled.
+pub fn one_line(text: &str) -> Cow<'_, str> {
+    match text.contains(['\n', '\r']) {
+        true => text.replace('\n', r"\x0A").replace('\r', r"\x0D").into(),
+        false => text.into(),
+    }
+}
+
 /// Like [`clip`], but keeps byte `focus` in view.
 pub fn clip_around(text: &str, focus: usize, limit: usize) -> Cow<'_, str> {
     if text.len() <= limit {

@@ -11,5 +11,5 @@ pub mod words;
 
 pub use document::{Document, Splice};
 pub use encoding::{Encoding, decode, decode_owned};
-pub use lines::{LineEndings, Lines, clip, clip_around, head};
+pub use lines::{LineEndings, Lines, clip, clip_around, echo, head, one_line};
 pub use phrases::{count, first_few, size};

@@ -1,6 +1,6 @@
 //! The text of an answer, kept within the byte budget, and never cut without saying so.
 
-use crate::text::clip;
+use crate::text::{clip, echo};
 
 /// Room kept for the notes at the end.
 const NOTES_BYTES: usize = 600;
@@ -53,7 +53,7 @@ impl Answer {
         self.is_full
     }
 
-    /// A remark in brackets after the body.
+    /// A one-line remark in brackets after the body.
     pub fn note(&mut self, note: impl Into<String>) {
         self.notes.push(note.into());
     }
@@ -72,7 +72,7 @@ impl Answer {
             self.body.push('\n');
         }
         let bracketed = |note: &str, room: usize| match room.checked_sub("[…]\n".len()) {
-            Some(room) if room > 0 => format!("[{}]\n", clip(note, room)),
+            Some(room) if room > 0 => format!("[{}]\n", echo(note, room)),
             _ => String::new(),
         };
         let last = self

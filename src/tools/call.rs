@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use anyhow::{Result, ensure};
 
-use super::{Answer, Arguments};
+use super::{Answer, FilePattern, MaxResults};
 use crate::search::Scope;
 use crate::text::count;
 use crate::work::Control;
@@ -16,7 +16,7 @@ const INDEX_PATIENCE: Duration = Duration::from_secs(6);
 
 pub struct Call<'a> {
     pub workspace: &'a WorkspaceAdapter,
-    pub args: Arguments,
+
     pub control: &'a Control,
     pub caller: Caller,
 }
@@ -31,39 +31,40 @@ pub enum Caller {
 
 impl Call<'_> {
     pub fn answer(&self) -> Answer {
-        Answer::new(self.workspace.settings.max_output)
+        Answer::new(self.workspace.settings().max_output)
     }
 
-    pub fn max_results(&self) -> usize {
-        self.args.count("max_results").unwrap_or(self.workspace.settings.max_results)
+    pub fn max_results(&self, given: Option<MaxResults>) -> usize {
+        given.map_or(self.workspace.settings().max_results, |given| given.0)
     }
 
-    /// Runs `search` on the files that the call's `file_pattern` selects.
-    pub fn search<T>(&self, search: impl Fn(&Scope) -> Result<T>) -> Result<T> {
-        self.workspace.search(self.args.text("file_pattern"), self.control, search)
+    pub fn search<T>(
+        &self,
+        files: &FilePattern,
+        search: impl Fn(&Scope) -> Result<T>,
+    ) -> Result<T> {
+        self.workspace.search(files.get(), self.control, search)
     }
 
     /// For answers that are better with the whole index.
     pub fn wait_for_index(&self) {
         let patience = (self.caller == Caller::Client).then_some(INDEX_PATIENCE);
-        self.workspace.index.wait_until_ready(patience, self.control);
+        self.workspace.wait_for_index(patience, self.control);
     }
+}
 
-    /// `start_line` and `end_line` in a file of `total` lines. An `end_line` of -1 is the last line.
-    pub fn line_range(&self, total: u32) -> Result<RangeInclusive<u32>> {
-        let line =
-            |name| self.args.integer(name).map(|number| u32::try_from(number).unwrap_or(u32::MAX));
-        let (first, last) =
-            (line("start_line").unwrap_or(1).max(1), line("end_line").unwrap_or(u32::MAX));
-        ensure!(
-            first <= last,
-            "start_line {first} is after end_line {last}. Lines count from 1; give the lower first."
-        );
-        ensure!(
-            first <= total.max(1),
-            "start_line {first} is past the end: the file has {}. Give a lower one.",
-            count(total as usize, "line")
-        );
-        Ok(first..=last.min(total))
-    }
+/// `start_line` and `end_line` in a file of `total` lines. An `end_line` of -1 is the last line.
+pub fn line_range(start: Option<u32>, end: Option<i64>, total: u32) -> Result<RangeInclusive<u32>> {
+    let first = start.unwrap_or(1).max(1);
+    let last = end.and_then(|end| u32::try_from(end).ok()).unwrap_or(u32::MAX);
+    ensure!(
+        first <= last,
+        "start_line {first} is after end_line {last}. Lines count from 1; give the lower first."
+    );
+    ensure!(
+        first <= total.max(1),
+        "start_line {first} is past the end: the file has {}. Give a lower one.",
+        count(total as usize, "line")
+    );
+    Ok(first..=last.min(total))
 }

@@ -2,8 +2,7 @@
 
 use anyhow::Result;
 
-use super::spec::FILE_PATTERN;
-use super::{Answer, Call, Effect, Param, Spec, Tool, render};
+use super::{Answer, Call, Effect, FilePattern, Tool, arguments, render};
 use crate::fs::parent;
 use crate::index::{File, Source};
 use crate::search::Scope;
@@ -14,29 +13,21 @@ use crate::text::{Lines, clip, count};
 pub struct FindClass;
 pub struct FindFunction;
 
-const CLASS_SPEC: Spec = Spec {
-    name: "find_class",
-    description: "Find where a class, struct, enum, trait, interface or type is defined. A lone match lists its members.",
-    effect: Effect::ReadOnly,
-    params: &[
-        Param::text("class_name", "Exact name, which may be qualified: Outer.Inner").required(),
-        FILE_PATTERN,
-    ],
-};
+arguments! {
+    pub struct ClassArguments {
+        /// Exact name, which may be qualified: Outer.Inner
+        class_name: String,
+        file_pattern: FilePattern,
+    }
+}
 
-const FUNCTION_SPEC: Spec = Spec {
-    name: "find_function",
-    description: "Find where a function or method is defined. A lone match shows its source.",
-    effect: Effect::ReadOnly,
-    params: &[
-        Param::text(
-            "function_name",
-            "Exact name, which may be qualified: Class.method or Type::method",
-        )
-        .required(),
-        FILE_PATTERN,
-    ],
-};
+arguments! {
+    pub struct FunctionArguments {
+        /// Exact name, which may be qualified: Class.method
+        function_name: String,
+        file_pattern: FilePattern,
+    }
+}
 
 const MOST_MATCHES: usize = 50;
 const MOST_MEMBERS: usize = 120;
@@ -50,33 +41,39 @@ struct Quest {
 }
 
 impl Tool for FindClass {
-    fn spec(&self) -> &'static Spec {
-        &CLASS_SPEC
-    }
+    const NAME: &str = "find_class";
+    const DESCRIPTION: &str = "Find where a class, struct, enum, trait, interface or type is defined. A lone match lists its members.";
+    const EFFECT: Effect = Effect::ReadOnly;
 
-    fn call(&self, call: &Call) -> Result<Answer> {
+    type Arguments = ClassArguments;
+
+    fn call(call: &Call, args: ClassArguments) -> Result<Answer> {
         find(
             call,
-            call.args.required("class_name"),
+            &args.class_name,
+            &args.file_pattern,
             &Quest { noun: "class", wanted: Kind::is_type, detail: members },
         )
     }
 }
 
 impl Tool for FindFunction {
-    fn spec(&self) -> &'static Spec {
-        &FUNCTION_SPEC
-    }
+    const NAME: &str = "find_function";
+    const DESCRIPTION: &str =
+        "Find where a function or method is defined. A lone match shows its source.";
+    const EFFECT: Effect = Effect::ReadOnly;
 
-    fn call(&self, call: &Call) -> Result<Answer> {
+    type Arguments = FunctionArguments;
+
+    fn call(call: &Call, args: FunctionArguments) -> Result<Answer> {
         let quest = Quest { noun: "function", wanted: Kind::is_callable, detail: source };
-        find(call, call.args.required("function_name"), &quest)
+        find(call, &args.function_name, &args.file_pattern, &quest)
     }
 }
 
-fn find(call: &Call, given: &str, quest: &Quest) -> Result<Answer> {
+fn find(call: &Call, given: &str, files: &FilePattern, quest: &Quest) -> Result<Answer> {
     let name = Name::parse(given)?;
-    call.search(|scope| {
+    call.search(files, |scope| {
         let (mut answer, mut found) = (call.answer(), symbols::exact(scope, &name, &quest.wanted));
         let wants_class = (quest.wanted)(Kind::Class);
         // In Ruby a module holds methods as a class does, and its uses look the same.

@@ -1,48 +1,42 @@
 use anyhow::Result;
 
-use super::spec::MAX_RESULTS;
-use super::{Answer, Call, Effect, Param, Spec, Tool, render};
+use super::{Answer, Call, Effect, MaxResults, Tool, arguments, render};
 use crate::fs::{Glob, file_name};
 use crate::search::Scope;
 use crate::text::{clip, count};
 
 pub struct FindFiles;
 
-const SPEC: Spec = Spec {
-    name: "find_files",
-    description: "Find files by name. Skips what git ignores.",
-    effect: Effect::ReadOnly,
-    params: &[
-        Param::text(
-            "pattern",
-            "Part of a name, or a glob such as *.py (any depth) or src/**/*.{ts,tsx}",
-        )
-        .required(),
-        MAX_RESULTS,
-    ],
-};
+arguments! {
+    pub struct Arguments {
+        /// Part of a name, or a glob such as *.py (any depth) or src/**/*.{ts,tsx}
+        pattern: String,
+        max_results: Option<MaxResults>,
+    }
+}
 
 impl Tool for FindFiles {
-    fn spec(&self) -> &'static Spec {
-        &SPEC
-    }
+    const NAME: &str = "find_files";
+    const DESCRIPTION: &str = "Find files by name. Skips what git ignores.";
+    const EFFECT: Effect = Effect::ReadOnly;
 
-    fn call(&self, call: &Call) -> Result<Answer> {
-        let pattern = call.args.required("pattern");
-        call.workspace.search(Some(pattern), call.control, |scope| {
+    type Arguments = Arguments;
+
+    fn call(call: &Call, args: Arguments) -> Result<Answer> {
+        let pattern = args.pattern.as_str();
+        call.workspace.search_beside_walk(Some(pattern), call.control, |scope, walked| {
             // A word may also spell an ignored file or folder, which is then all that `scope` has.
-            let walked = call.workspace.index.snapshot();
-            let mut paths = matching_paths(&Scope { snapshot: &walked, ..*scope }, pattern);
+            let mut paths = matching_paths(&Scope { snapshot: walked, ..*scope }, pattern);
             if paths.is_empty() {
                 paths = matching_paths(scope, pattern);
             } else if walked.find(pattern).is_none() {
                 paths.splice(..0, scope.snapshot.find(pattern).map(|file| file.path()));
             }
             let mut answer = call.answer();
-            let shown = answer.extend(paths.iter().take(call.max_results()));
+            let shown = answer.extend(paths.iter().take(call.max_results(args.max_results)));
             if paths.is_empty() {
                 let all = count(walked.files().len(), "file");
-                let advice = Glob::advice(&call.workspace.root, pattern);
+                let advice = call.workspace.explain_empty_glob(pattern);
                 answer.push(format!("No match for {} among {all}. {advice}", clip(pattern, 200)));
             } else if shown < paths.len() {
                 let all = count(paths.len(), "file");

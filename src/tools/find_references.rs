@@ -2,8 +2,10 @@ use std::collections::{BTreeMap, HashSet};
 
 use anyhow::Result;
 
-use super::spec::{FILE_PATTERN, MAX_RESULTS};
-use super::{Answer, Call, Effect, Param, Spec, Tool, render};
+use super::{
+    Answer, Call, Choice, Effect, FilePath, FilePattern, MaxResults, Tool, arguments,
+    choice_argument, render,
+};
 use crate::search::references::{self, Bearing, Found, Query, Reference};
 use crate::search::symbols::Name;
 use crate::syntax::UseKind;
@@ -11,45 +13,48 @@ use crate::text::{clip, count};
 
 pub struct FindReferences;
 
-const KINDS: [&str; UseKind::ALL.len()] = {
-    let (mut names, mut at) = ([""; UseKind::ALL.len()], 0);
-    while at < names.len() {
-        names[at] = UseKind::ALL[at].name();
-        at += 1;
-    }
-    names
-};
+impl Choice for UseKind {
+    const ALL: &[Self] = &Self::ALL;
 
-const SPEC: Spec = Spec {
-    name: "find_references",
-    description: "List every whole-word use of a name, with its kind and enclosing definition. Doubtful uses come last, marked ?.",
-    effect: Effect::ReadOnly,
-    params: &[
-        Param::text("name", "May be qualified: Class.member").required(),
-        Param::text("file_path", "The file that defines the one meant"),
-        Param::choice("kind", &KINDS, "Default any"),
-        FILE_PATTERN,
-        MAX_RESULTS,
-    ],
-};
+    fn name(self) -> &'static str {
+        self.name()
+    }
+}
+
+choice_argument!(UseKind);
+
+arguments! {
+    pub struct Arguments {
+        /// May be qualified: Class.member
+        name: String,
+        /// The file that defines the one meant
+        file_path: Option<FilePath>,
+        /// Default any
+        kind: Option<UseKind>,
+        file_pattern: FilePattern,
+        max_results: Option<MaxResults>,
+    }
+}
 
 impl Tool for FindReferences {
-    fn spec(&self) -> &'static Spec {
-        &SPEC
-    }
+    const NAME: &str = "find_references";
+    const DESCRIPTION: &str = "List every whole-word use of a name, with its kind and enclosing definition. Doubtful uses come last, marked ?.";
+    const EFFECT: Effect = Effect::ReadOnly;
 
-    fn call(&self, call: &Call) -> Result<Answer> {
-        let name = Name::parse(call.args.required("name"))?;
+    type Arguments = Arguments;
+
+    fn call(call: &Call, args: Arguments) -> Result<Answer> {
+        let name = Name::parse(&args.name)?;
         let defining =
-            call.args.text("file_path").map(|path| call.workspace.read(path)).transpose()?;
+            args.file_path.as_deref().map(|path| call.workspace.read(path)).transpose()?;
         let query = Query {
             name: &name,
             defined_in: defining.as_ref().map(|file| &*file.place.relative),
-            kind: UseKind::ALL.into_iter().find(|kind| call.args.text("kind") == Some(kind.name())),
-            most: call.max_results().min(call.workspace.settings.max_output / 8),
+            kind: args.kind,
+            most: call.max_results(args.max_results).min(call.workspace.settings().max_output / 8),
         };
         call.wait_for_index();
-        call.search(|scope| {
+        call.search(&args.file_pattern, |scope| {
             let (found, mut answer) = (references::find(scope, &query), call.answer());
             let word = clip(&name.bare, 200);
             if found.references.is_empty() {
@@ -62,7 +67,7 @@ impl Tool for FindReferences {
                 answer.push(summary(&word, &found));
             }
             let shown = list(&mut answer, &found.references, query.most);
-            note_definitions(&mut answer, call, &query, &found);
+            note_definitions(&mut answer, &args.name, &query, &found);
             if !scope.snapshot.is_ready() {
                 answer.note("The index is still being built: no line is missing, but some overrides may be shown as definitions.");
             }
@@ -133,14 +138,14 @@ fn list(answer: &mut Answer, references: &[Reference], most: usize) -> usize {
     }))
 }
 
-fn note_definitions(answer: &mut Answer, call: &Call, query: &Query, found: &Found) {
+fn note_definitions(answer: &mut Answer, given: &str, query: &Query, found: &Found) {
     let distinct = found.candidates.iter().filter(|it| it.is_chosen && it.is_distinct());
     // Overloads are one thing.
     let distinct: HashSet<(u32, &str)> =
         distinct.map(|it| (it.file.id, &*it.definition.scope)).collect();
     if found.is_widened {
         let place = query.defined_in.map_or(String::new(), |path| format!(" in {path}"));
-        let given = clip(call.args.required("name"), 200);
+        let given = clip(given, 200);
         answer.note(format!(
             "No {given} is defined{place}, so every definition of that name is meant."
         ));

@@ -1,47 +1,47 @@
 use anyhow::Result;
 
-use super::spec::FILE_PATTERN;
-use super::{Answer, Call, Effect, Param, Spec, Tool, render};
+use super::{Answer, Call, Choice, Effect, FilePattern, Tool, arguments, choice_argument, render};
 use crate::search::symbols::{self, Likeness, Name, Symbol};
 use crate::syntax::Kind;
 use crate::text::{Lines, count};
 
 pub struct FindSymbol;
 
-const KINDS: [&str; Kind::ALL.len()] = {
-    let (mut names, mut at) = ([""; Kind::ALL.len()], 0);
-    while at < names.len() {
-        names[at] = Kind::ALL[at].name();
-        at += 1;
-    }
-    names
-};
+impl Choice for Kind {
+    const ALL: &[Self] = &Self::ALL;
 
-const SPEC: Spec = Spec {
-    name: "find_symbol",
-    description: "Find any definition, constants, fields, macros and modules too, by exact name, prefix, initials or a misspelling.",
-    effect: Effect::ReadOnly,
-    params: &[
-        Param::text("name", "May be qualified: Class.member").required(),
-        Param::choice("kind", &KINDS, "Default any"),
-        FILE_PATTERN,
-        Param::integer("max_results", 1, "Default 20"),
-    ],
-};
+    fn name(self) -> &'static str {
+        self.name()
+    }
+}
+
+choice_argument!(Kind);
+
+arguments! {
+    pub struct Arguments {
+        /// May be qualified: Class.member
+        name: String,
+        /// Default any
+        kind: Option<Kind>,
+        file_pattern: FilePattern,
+        /// Default 20
+        max_results: Option<usize> => least(1),
+    }
+}
 
 const DEFAULT_RESULTS: usize = 20;
 
 impl Tool for FindSymbol {
-    fn spec(&self) -> &'static Spec {
-        &SPEC
-    }
+    const NAME: &str = "find_symbol";
+    const DESCRIPTION: &str = "Find any definition, constants, fields, macros and modules too, by exact name, prefix, initials or a misspelling.";
+    const EFFECT: Effect = Effect::ReadOnly;
 
-    fn call(&self, call: &Call) -> Result<Answer> {
-        let given = call.args.required("name");
-        let (name, most) =
-            (Name::parse(given)?, call.args.count("max_results").unwrap_or(DEFAULT_RESULTS));
-        let asked = call.args.text("kind").and_then(Kind::from_name);
-        let wanted = |kind: Kind| match asked {
+    type Arguments = Arguments;
+
+    fn call(call: &Call, args: Arguments) -> Result<Answer> {
+        let given = &args.name;
+        let (name, most) = (Name::parse(given)?, args.max_results.unwrap_or(DEFAULT_RESULTS));
+        let wanted = |kind: Kind| match args.kind {
             None => kind != Kind::Impl,
             // Callers say "class" and "function" for whatever their language calls them.
             Some(Kind::Class) => kind.is_type(),
@@ -49,7 +49,7 @@ impl Tool for FindSymbol {
             Some(asked) => kind == asked,
         };
         call.wait_for_index();
-        call.search(|scope| {
+        call.search(&args.file_pattern, |scope| {
             let (exact, mut answer) = (symbols::exact(scope, &name, &wanted), call.answer());
             let (mut alike, indexed) =
                 symbols::similar(scope, &name, &wanted, most + exact.symbols.len());

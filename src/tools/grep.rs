@@ -2,53 +2,57 @@ use std::fmt::Write;
 
 use anyhow::Result;
 
-use super::spec::{FILE_PATTERN, MAX_RESULTS};
-use super::{Answer, Call, Effect, Param, Spec, Tool, render};
+use super::{Answer, Call, Effect, FilePattern, MaxResults, Text, Tool, arguments, render};
 use crate::index::{LARGEST_PARSED, Source};
 use crate::search::grep::{Found, grep};
 use crate::search::pattern::{Line, Options, Pattern, has_capital};
 use crate::search::{Scope, symbols};
-use crate::text::{Lines, clip, clip_around, count};
+use crate::text::{Lines, clip_around, count, echo};
 
 pub struct Grep;
 
-const SPEC: Spec = Spec {
-    name: "grep",
-    description: "Search file contents by regular expression, look-around included. Gives path:line: text under each enclosing definition, source before tests.",
-    effect: Effect::ReadOnly,
-    params: &[
-        Param::text("pattern", "Regular expression").required(),
-        FILE_PATTERN,
-        MAX_RESULTS,
-        Param::flag("literal", "Take the pattern as plain text. Default false"),
-        Param::flag("case_sensitive", "Default: only if the pattern has a capital and matches so"),
-        Param::integer("context_lines", 0, "Lines to show around each match. Default 0"),
-        Param::flag("multiline", "Let a match, and the dot, span lines. Default false"),
-        Param::flag("files_only", "List only the paths. Default false"),
-    ],
-};
+arguments! {
+    pub struct Arguments {
+        /// Regular expression
+        pattern: Text,
+        file_pattern: FilePattern,
+        max_results: Option<MaxResults>,
+        /// Take the pattern as plain text. Default false
+        literal: bool,
+        /// Default: only if the pattern has a capital and matches so
+        case_sensitive: Option<bool>,
+        /// Lines around each match. Default 0
+        context_lines: Option<u32>,
+        /// Let a match, and the dot, span lines. Default false
+        multiline: bool,
+        /// List only the paths. Default false
+        files_only: bool,
+    }
+}
 
 const LINE_BYTES: usize = 240;
-const MOST_CONTEXT: usize = 100;
+const MOST_CONTEXT: u32 = 100;
 
 impl Tool for Grep {
-    fn spec(&self) -> &'static Spec {
-        &SPEC
-    }
+    const NAME: &str = "grep";
+    const DESCRIPTION: &str = "Search file contents by regular expression, look-around included. Gives path:line: text under each enclosing definition, source before tests.";
+    const EFFECT: Effect = Effect::ReadOnly;
 
-    fn call(&self, call: &Call) -> Result<Answer> {
-        let (given, is_literal) = (call.args.required("pattern"), call.args.flag("literal"));
-        let chosen_case = call.args.choice_of_two("case_sensitive");
+    type Arguments = Arguments;
+
+    fn call(call: &Call, args: Arguments) -> Result<Answer> {
+        let (given, is_literal) = (&*args.pattern, args.literal);
+        let chosen_case = args.case_sensitive;
         let ignores_case = !chosen_case.unwrap_or_else(|| has_capital(given, is_literal));
-        let options =
-            Options { is_literal, ignores_case, spans_lines: call.args.flag("multiline") };
+        let options = Options { is_literal, ignores_case, spans_lines: args.multiline };
         let pattern = Pattern::new(given, options)?;
-        call.search(|scope| {
-            let (mut answer, mut found) = (call.answer(), search(call, scope, &pattern));
+        call.search(&args.file_pattern, |scope| {
+            let (mut answer, mut found) = (call.answer(), search(call, &args, scope, &pattern));
             if found.files.is_empty() && !found.timed_out && !ignores_case && chosen_case.is_none()
             {
                 found = search(
                     call,
+                    &args,
                     scope,
                     &Pattern::new(given, Options { ignores_case: true, ..options })?,
                 );
@@ -56,20 +60,25 @@ impl Tool for Grep {
                     answer.note("Nothing matched with this case, so case was ignored.");
                 }
             }
-            report(&mut answer, call, scope, &found);
+            report(&mut answer, call, &args, scope, &found);
             Ok(answer)
         })
     }
 }
 
 /// For each file, the text of each result.
-fn search<'a>(call: &Call, scope: &Scope<'a>, pattern: &Pattern) -> Found<'a, Vec<String>> {
+fn search<'a>(
+    call: &Call,
+    args: &Arguments,
+    scope: &Scope<'a>,
+    pattern: &Pattern,
+) -> Found<'a, Vec<String>> {
     // No more than this many could fit in the answer.
-    let most = call.max_results().min(call.workspace.settings.max_output / 2);
-    if call.args.flag("files_only") {
+    let most = call.max_results(args.max_results).min(call.workspace.settings().max_output / 2);
+    if args.files_only {
         return grep(scope, pattern, most, 1, |source, _| vec![source.file.path().to_owned()]);
     }
-    let context = call.args.count("context_lines").unwrap_or(0).min(MOST_CONTEXT) as u32;
+    let context = args.context_lines.unwrap_or(0).min(MOST_CONTEXT);
     grep(scope, pattern, most, usize::MAX, |source, matches| results(source, matches, context))
 }
 
@@ -104,15 +113,21 @@ fn results(source: &Source, matches: &[Line], context: u32) -> Vec<String> {
     results
 }
 
-fn report(answer: &mut Answer, call: &Call, scope: &Scope, found: &Found<Vec<String>>) {
-    let given = call.args.required("pattern");
+fn report(
+    answer: &mut Answer,
+    call: &Call,
+    args: &Arguments,
+    scope: &Scope,
+    found: &Found<Vec<String>>,
+) {
+    let given = &*args.pattern;
     if found.files.is_empty() {
         answer.push(format!(
             "No match for {} {}.",
-            clip(given, 200),
+            echo(given, 200),
             render::searched(call, scope)
         ));
-        if !call.args.flag("literal") && given.contains("\\|") {
+        if !args.literal && given.contains("\\|") {
             answer.note("\\| is a literal bar here. Write a|b for either.");
         } else if scope.glob.is_none() {
             answer.note(
@@ -123,10 +138,10 @@ fn report(answer: &mut Answer, call: &Call, scope: &Scope, found: &Found<Vec<Str
     let mut shown = 0;
     for file in &found.files {
         // Ends the heading that the file before left open.
-        if shown > 0 && shown < call.max_results() && !call.args.flag("files_only") {
+        if shown > 0 && shown < call.max_results(args.max_results) && !args.files_only {
             answer.push("");
         }
-        shown += answer.extend(file.iter().take(call.max_results() - shown));
+        shown += answer.extend(file.iter().take(call.max_results(args.max_results) - shown));
     }
     if !found.given_up.is_empty() {
         let files = render::paths(&found.given_up);
@@ -135,7 +150,7 @@ fn report(answer: &mut Answer, call: &Call, scope: &Scope, found: &Found<Vec<Str
         ));
     }
     render::note_passed_over(answer, call, scope, |_| true);
-    let first = count(shown, if call.args.flag("files_only") { "file" } else { "match" });
+    let first = count(shown, if args.files_only { "file" } else { "match" });
     if answer.is_full() {
         answer.cut(format!("Cut at the size limit after {first}. Narrow the pattern or file_pattern, or set files_only."));
     } else if found.has_more {

@@ -31,16 +31,17 @@ use anyhow::{Result, anyhow};
 use serde_json::{Map, Value};
 
 pub use answer::Answer;
-pub use arguments::Arguments;
-pub use call::{Call, Caller};
-pub use spec::{Effect, Param, Spec};
+pub use arguments::{Choice, Content, DryRun, FilePath, FilePattern, MaxResults, Param, Text};
+use arguments::{arguments, choice_argument, choices};
+pub use call::{Call, Caller, line_range};
+pub use spec::{AnyTool, Effect, Spec, Tool};
 
-use crate::text::clip;
+use crate::text::{clip, echo};
 use crate::work::Control;
 use crate::workspace::WorkspaceAdapter;
 
 /// Every tool, in the order in which clients list them.
-pub const TOOLS: &[&dyn Tool] = &[
+pub const TOOLS: &[&dyn AnyTool] = &[
     &semantic_search::SemanticSearch,
     &grep::Grep,
     &find_definition::FindFunction,
@@ -62,13 +63,6 @@ pub const TOOLS: &[&dyn Tool] = &[
     &vector_index::ClearVectorIndex,
 ];
 
-pub trait Tool: Sync {
-    fn spec(&self) -> &'static Spec;
-
-    /// An error's text says what to do next.
-    fn call(&self, call: &Call) -> Result<Answer>;
-}
-
 pub struct ToolRegistry {
     pub workspace: Arc<WorkspaceAdapter>,
     caller: Caller,
@@ -85,25 +79,30 @@ impl ToolRegistry {
     }
 
     /// The tools that the settings allow.
-    pub fn tools(&self) -> impl Iterator<Item = &'static dyn Tool> + use<> {
-        let read_only = self.workspace.settings.read_only;
+    pub fn tools(&self) -> impl Iterator<Item = &'static dyn AnyTool> + use<> {
+        let read_only = self.workspace.settings().read_only;
         TOOLS
             .iter()
             .copied()
-            .filter(move |tool| !(read_only && tool.spec().effect == Effect::Destructive))
+            .filter(move |tool| !(read_only && tool.spec().effect.is_destructive()))
     }
 
-    pub fn find(&self, name: &str) -> Result<&'static dyn Tool> {
+    pub fn find(&self, name: &str) -> Result<&'static dyn AnyTool> {
         self.tools().find(|tool| tool.spec().name == name).ok_or_else(|| {
             let known: Vec<&str> = self.tools().map(|tool| tool.spec().name).collect();
             let is_withheld = TOOLS.iter().any(|tool| tool.spec().name == name);
             let why = if is_withheld { "is turned off by --read-only" } else { "is not a tool" };
-            anyhow!("{} {why}. The tools are: {}.", clip(name, 80), known.join(", "))
+            anyhow!("{} {why}. The tools are: {}.", echo(name, 80), known.join(", "))
         })
     }
 
     /// Blocks until the tool is done. A panic ends only this call.
-    pub fn call(&self, tool: &dyn Tool, arguments: Map<String, Value>, control: &Control) -> Reply {
+    pub fn call(
+        &self,
+        tool: &dyn AnyTool,
+        arguments: Map<String, Value>,
+        control: &Control,
+    ) -> Reply {
         let started = Instant::now();
         let outcome = catch_unwind(AssertUnwindSafe(|| self.answer(tool, arguments, control)))
             .unwrap_or_else(|_| {
@@ -118,7 +117,7 @@ impl ToolRegistry {
             Err(error) => {
                 let text = format!("Error: {error:#}").replace('\0', " ");
                 Reply {
-                    text: clip(&text, self.workspace.settings.max_output - 3).into(),
+                    text: clip(&text, self.workspace.settings().max_output - 3).into(),
                     is_error: true,
                 }
             }
@@ -127,27 +126,11 @@ impl ToolRegistry {
 
     fn answer(
         &self,
-        tool: &dyn Tool,
+        tool: &dyn AnyTool,
         given: Map<String, Value>,
         control: &Control,
     ) -> Result<Answer> {
         self.workspace.check_usable()?;
-        let call = Call {
-            workspace: &self.workspace,
-            args: Arguments::parse(tool.spec(), given)?,
-            control,
-            caller: self.caller,
-        };
-        let mut answer = tool.call(&call)?;
-        if !call.args.unknown.is_empty() {
-            let known: Vec<&str> = tool.spec().params.iter().map(|param| param.name).collect();
-            let known = if known.is_empty() { "no arguments".into() } else { known.join(", ") };
-            let unknown = call.args.unknown.join(", ").replace('\n', " ");
-            answer.note(format!(
-                "Ignored unknown argument {}. This tool takes {known}.",
-                clip(&unknown, 100)
-            ));
-        }
-        Ok(answer)
+        tool.answer(&Call { workspace: &self.workspace, control, caller: self.caller }, given)
     }
 }

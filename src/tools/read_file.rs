@@ -1,42 +1,39 @@
 use anyhow::{Result, anyhow};
 
-use super::spec::FILE_PATH;
-use super::{Answer, Call, Effect, Param, Spec, Tool};
+use super::{Answer, Call, Effect, FilePath, Tool, arguments, line_range};
 use crate::text::{Document, Encoding, LineEndings, Lines, count};
 
 pub struct ReadFile;
 
-const SPEC: Spec = Spec {
-    name: "read_file",
-    description: "Read a text file, or some of its lines, exactly and without line numbers. For code, view_code is cheaper.",
-    effect: Effect::ReadOnly,
-    params: &[
-        FILE_PATH,
-        Param::integer("start_line", 0, "From 1. Default the first"),
-        Param::integer("end_line", -1, "Inclusive. Default the last"),
-        Param::integer(
-            "start_column",
-            0,
-            "Character of start_line to begin at, to go on in a very long line. Default 1",
-        ),
-    ],
-};
+arguments! {
+    pub struct Arguments {
+        file_path: FilePath,
+        /// From 1. Default the first
+        start_line: Option<u32>,
+        /// Inclusive. Default the last
+        end_line: Option<i64> => least(-1),
+        /// Where in start_line to begin, for a very long line. Default 1
+        start_column: Option<usize>,
+    }
+}
 
 impl Tool for ReadFile {
-    fn spec(&self) -> &'static Spec {
-        &SPEC
-    }
+    const NAME: &str = "read_file";
+    const DESCRIPTION: &str = "Read a text file, or some of its lines, exactly and without line numbers. For code, view_code is cheaper.";
+    const EFFECT: Effect = Effect::ReadOnly;
 
-    fn call(&self, call: &Call) -> Result<Answer> {
-        let file = call.workspace.read(call.args.required("file_path"))?;
+    type Arguments = Arguments;
+
+    fn call(call: &Call, args: Arguments) -> Result<Answer> {
+        let file = call.workspace.read(&args.file_path)?;
         let (path, text, mut answer) = (&file.place.relative, file.document.text(), call.answer());
         let lines = Lines::new(text);
-        let (first, last) = call.line_range(lines.count())?.into_inner();
+        let (first, last) = line_range(args.start_line, args.end_line, lines.count())?.into_inner();
         if text.is_empty() {
             answer.push(format!("{path} is empty (0 lines)."));
             return Ok(answer);
         }
-        let column = call.args.count("start_column").unwrap_or(1).max(1);
+        let column = args.start_column.unwrap_or(1).max(1);
         let skipped = lines.raw(first).char_indices().nth(column - 1).map(|(at, _)| at).ok_or_else(|| {
             let length = count(lines.get(first).chars().count(), "character");
             anyhow!("start_column {column} is past the end of line {first}, which has {length}. Give a lower one.")

@@ -2,8 +2,7 @@ use std::ops::Range;
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
 
-use super::spec::FILE_PATTERN;
-use super::{Answer, Call, Effect, Param, Spec, Tool, render};
+use super::{Answer, Call, Content, Effect, FilePattern, Text, Tool, arguments, render};
 use crate::index::File;
 use crate::search::Scope;
 use crate::search::replace::Substitution;
@@ -13,23 +12,21 @@ use crate::work::parallel;
 
 pub struct ReplaceInFiles;
 
-const SPEC: Spec = Spec {
-    name: "replace_in_files",
-    description: "Replace text in all files that git does not ignore, as for a rename. Case-sensitive; all files change or none.",
-    effect: Effect::Destructive,
-    params: &[
-        Param::text("old_str", "Text to replace").required(),
-        Param::content("new_str", "Its replacement").required(),
-        FILE_PATTERN,
-        Param::flag("whole_word", "Not inside longer words. Default false"),
-        Param::flag("regex", "old_str is a regex, and new_str may use $1. Default false"),
-        Param::integer(
-            "expected_count",
-            0,
-            "Applies only with this many matches. Default: preview",
-        ),
-    ],
-};
+arguments! {
+    pub struct Arguments {
+        /// Text to replace
+        old_str: Text,
+        /// Its replacement
+        new_str: Content,
+        file_pattern: FilePattern,
+        /// Not inside longer words. Default false
+        whole_word: bool,
+        /// old_str is a regex, and new_str may use $1. Default false
+        regex: bool,
+        /// Applies only with this many matches. Default: preview
+        expected_count: Option<usize>,
+    }
+}
 
 const PREVIEW_LINES: usize = 80;
 const APPLIED_LINES: usize = 10;
@@ -50,20 +47,21 @@ struct Found {
 }
 
 impl Tool for ReplaceInFiles {
-    fn spec(&self) -> &'static Spec {
-        &SPEC
-    }
+    const NAME: &str = "replace_in_files";
+    const DESCRIPTION: &str = "Replace text in all files that git does not ignore, as for a rename. Case-sensitive; all files change or none.";
+    const EFFECT: Effect = Effect::Edits;
 
-    fn call(&self, call: &Call) -> Result<Answer> {
-        let (old, new) = (call.args.required("old_str"), call.args.required("new_str"));
-        let substitution =
-            Substitution::new(old, new, call.args.flag("regex"), call.args.flag("whole_word"))?;
-        let (mut answer, files) = call.search(|scope| {
-            let (mut answer, files) = (call.answer(), search(call, scope, &substitution)?);
+    type Arguments = Arguments;
+
+    fn call(call: &Call, args: Arguments) -> Result<Answer> {
+        let (old, new) = (&*args.old_str, &*args.new_str);
+        let substitution = Substitution::new(old, new, args.regex, args.whole_word)?;
+        let (mut answer, files) = call.search(&args.file_pattern, |scope| {
+            let (mut answer, files) = (call.answer(), search(call, &args, scope, &substitution)?);
             if files.is_empty() {
                 answer.push(format!(
                     "No match for {} {}.",
-                    clip(old, 200),
+                    text::echo(old, 200),
                     render::searched(call, scope)
                 ));
             }
@@ -73,7 +71,7 @@ impl Tool for ReplaceInFiles {
         let total: usize = files.iter().map(|file| file.matches).sum();
         let found = format!("{} in {}", count(total, "match"), count(files.len(), "file"));
         note_longer_words(&mut answer, &files);
-        match call.args.count("expected_count") {
+        match args.expected_count {
             None | Some(0) if total == 0 => {}
             None => {
                 answer.push(format!(
@@ -90,7 +88,7 @@ impl Tool for ReplaceInFiles {
                 );
             }
             Some(_) => {
-                let errors = apply(call, &substitution, &files)?;
+                let errors = apply(call, &args, &substitution, &files)?;
                 answer.push(format!("Replaced {found}."));
                 if answer.extend(errors.iter().take(SYNTAX_ERRORS)) < errors.len() {
                     answer.note("There are more new syntax errors than these.");
@@ -102,10 +100,15 @@ impl Tool for ReplaceInFiles {
     }
 }
 
-fn search(call: &Call, scope: &Scope, substitution: &Substitution) -> Result<Vec<Found>> {
+fn search(
+    call: &Call,
+    args: &Arguments,
+    scope: &Scope,
+    substitution: &Substitution,
+) -> Result<Vec<Found>> {
     let examine = |file: &File| {
         let text = file.read()?.text;
-        match matches(call, substitution, file.path(), &text) {
+        match matches(call, args, substitution, file.path(), &text) {
             Ok(matches) if matches.is_empty() => None,
             found => Some(found.map(|matches| Found {
                 path: file.path().into(),
@@ -128,15 +131,16 @@ fn search(call: &Call, scope: &Scope, substitution: &Substitution) -> Result<Vec
 
 fn matches(
     call: &Call,
+    args: &Arguments,
     substitution: &Substitution,
     path: &str,
     text: &str,
 ) -> Result<Vec<Splice>> {
-    let room = usize::try_from(call.workspace.root.policy.max_file_size).unwrap_or(usize::MAX);
+    let room = usize::try_from(call.workspace.max_file_size()).unwrap_or(usize::MAX);
     let mut found = substitution.matches(text, room).map_err(|error| {
         anyhow!("cannot replace in {path}: {error}. Nothing was changed. Narrow old_str or file_pattern.")
     })?;
-    if call.args.flag("whole_word")
+    if args.whole_word
         && Language::from_path(path).map(Language::family) == Some(Language::JavaScript)
     {
         found.retain(|it| !touches_dollar(text, &it.range));
@@ -154,7 +158,12 @@ fn touches_dollar(text: &str, range: &Range<usize>) -> bool {
 }
 
 /// Gives the new syntax errors.
-fn apply(call: &Call, substitution: &Substitution, files: &[Found]) -> Result<Vec<String>> {
+fn apply(
+    call: &Call,
+    args: &Arguments,
+    substitution: &Substitution,
+    files: &[Found],
+) -> Result<Vec<String>> {
     ensure!(
         files.iter().map(|file| file.size).sum::<u64>() <= MOST_BYTES,
         "the files are over the limit of {} for one edit. Nothing was changed. Split it with file_pattern.",
@@ -165,7 +174,7 @@ fn apply(call: &Call, substitution: &Substitution, files: &[Found]) -> Result<Ve
         let unchanged = || format!("no file was changed, because of {}", found.path);
         let file = editor.open(&found.path).with_context(unchanged)?;
         let text = file.document.text();
-        let matches = matches(call, substitution, &found.path, text)?;
+        let matches = matches(call, args, substitution, &found.path, text)?;
         ensure!(
             matches.len() == found.matches,
             "{} was edited meanwhile. Nothing was changed. Ask for a new preview.",
@@ -256,9 +265,8 @@ fn note_longer_words(answer: &mut Answer, files: &[Found]) {
 }
 
 fn note_read_only(answer: &mut Answer, call: &Call, files: &[Found]) {
-    let mut read_only = files.iter().map(|file| &file.path).filter(|path| {
-        call.workspace.root.locate(path).metadata().is_ok_and(|it| it.permissions().readonly())
-    });
+    let mut read_only =
+        files.iter().map(|file| &file.path).filter(|path| call.workspace.is_write_protected(path));
     if let Some(path) = read_only.next() {
         let number = count(read_only.count() + 1, "read-only file");
         answer.note(format!("It cannot be applied with {number} among them, such as {path}."));

@@ -2,8 +2,7 @@ use std::fmt::Write;
 
 use anyhow::Result;
 
-use super::spec::FILE_PATTERN;
-use super::{Answer, Call, Effect, Param, Spec, Tool, render};
+use super::{Answer, Call, Effect, FilePattern, Text, Tool, arguments, choices, render};
 use crate::embed::Key;
 use crate::index::{File, Role};
 use crate::search::Scope;
@@ -12,23 +11,39 @@ use crate::text::{Lines, clip, count};
 
 pub struct SemanticSearch;
 
-const SPEC: Spec = Spec {
-    name: "semantic_search",
-    description: "Find code by what it does. Takes a question, keywords, a name or a whole bug report, and gives the best definitions with their telling lines. Needs no set-up.",
-    effect: Effect::ReadOnly,
-    params: &[
-        Param::text("query", "What to find").required(),
-        Param::integer("max_results", 1, "Default 10"),
-        Param::choice("category", &["implementation", "test", "docs"], "Default all, source first"),
-        Param::choice(
-            "filter_type",
-            &["class", "function", "method", "class_header", "context"],
-            "Default all",
-        ),
-        FILE_PATTERN,
-        Param::text("api_key", "Only for a remote embedder that the user set up without its key"),
-    ],
-};
+arguments! {
+    pub struct Arguments {
+        /// What to find
+        query: Text,
+        /// Default 10
+        max_results: Option<usize> => least(1),
+        /// Default all, source first
+        category: Option<CategoryChoice>,
+        /// Default all
+        filter_type: Option<FilterType>,
+        file_pattern: FilePattern,
+        /// For a remote embedder that was set up without its key
+        api_key: Option<String>,
+    }
+}
+
+choices! {
+    pub enum CategoryChoice {
+        Implementation = "implementation",
+        Test = "test",
+        Docs = "docs",
+    }
+}
+
+choices! {
+    pub enum FilterType {
+        Class = "class",
+        Function = "function",
+        Method = "method",
+        ClassHeader = "class_header",
+        Context = "context",
+    }
+}
 
 const DEFAULT_RESULTS: usize = 10;
 const MOST_RESULTS: usize = 1000;
@@ -38,18 +53,20 @@ const LINES_PER_HIT: (usize, usize) = (4, 2);
 const LINE_BYTES: usize = 140;
 
 impl Tool for SemanticSearch {
-    fn spec(&self) -> &'static Spec {
-        &SPEC
-    }
+    const NAME: &str = "semantic_search";
+    const DESCRIPTION: &str = "Find code by what it does. Takes a question, keywords, a name or a whole bug report, and gives the best definitions with their telling lines. Needs no set-up.";
+    const EFFECT: Effect = Effect::ReadOnly;
 
-    fn call(&self, call: &Call) -> Result<Answer> {
-        let text = call.args.required("query");
-        let (query, filter) = (Query::parse(text)?, filter(call));
-        let most = call.args.count("max_results").unwrap_or(DEFAULT_RESULTS).min(MOST_RESULTS);
+    type Arguments = Arguments;
+
+    fn call(call: &Call, args: Arguments) -> Result<Answer> {
+        let text = &*args.query;
+        let (query, filter) = (Query::parse(text)?, filter(&args));
+        let most = args.max_results.unwrap_or(DEFAULT_RESULTS).min(MOST_RESULTS);
         call.wait_for_index();
-        call.search(|scope| {
-            let (mut answer, key) = (call.answer(), call.args.text("api_key").and_then(Key::new));
-            let vectors = query.uses_vectors().then(|| call.workspace.vectors.similarities(text, key, scope.snapshot));
+        call.search(&args.file_pattern, |scope| {
+            let (mut answer, key) = (call.answer(), args.api_key.as_deref().and_then(Key::new));
+            let vectors = query.uses_vectors().then(|| call.workspace.similarities(text, key, scope.snapshot));
             let vectors = vectors.unwrap_or(Ok(None)).unwrap_or_else(|error| {
                 answer.note(format!("Ranked by keywords alone: {}", clip(&format!("{error:#}"), 250)));
                 None
@@ -75,18 +92,18 @@ impl Tool for SemanticSearch {
     }
 }
 
-fn filter(call: &Call) -> Filter {
+fn filter(args: &Arguments) -> Filter {
     Filter {
-        category: call.args.text("category").map(|category| match category {
-            "test" => Category::Test,
-            "docs" => Category::Docs,
-            _ => Category::Implementation,
+        category: args.category.map(|category| match category {
+            CategoryChoice::Implementation => Category::Implementation,
+            CategoryChoice::Test => Category::Test,
+            CategoryChoice::Docs => Category::Docs,
         }),
-        shape: call.args.text("filter_type").map(|shape| match shape {
-            "function" => Shape::Function,
-            "method" => Shape::Method,
-            "context" => Shape::Context,
-            _ => Shape::Class,
+        shape: args.filter_type.map(|filter_type| match filter_type {
+            FilterType::Class | FilterType::ClassHeader => Shape::Class,
+            FilterType::Function => Shape::Function,
+            FilterType::Method => Shape::Method,
+            FilterType::Context => Shape::Context,
         }),
     }
 }

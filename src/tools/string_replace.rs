@@ -2,46 +2,43 @@ use std::ops::Range;
 
 use anyhow::{Result, anyhow, bail, ensure};
 
-use super::spec::FILE_PATH;
-use super::{Answer, Call, Effect, Param, Spec, Tool, render};
+use super::{Answer, Call, Content, Effect, FilePath, Text, Tool, arguments, render};
 use crate::text::{Lines, Splice, clip, count, matching};
 
 pub struct StringReplace;
 
-const SPEC: Spec = Spec {
-    name: "string_replace",
-    description: "Replace literal text in one file. Changes no other byte; answers with a diff and any new syntax error.",
-    effect: Effect::Destructive,
-    params: &[
-        FILE_PATH,
-        Param::text(
-            "old_str",
-            "Exact text to replace, unique in the file unless occurrence is given",
-        )
-        .required(),
-        Param::content("new_str", "Its replacement; empty deletes it").required(),
-        Param::integer("occurrence", 0, "N replaces the Nth match, 0 all. Default: the only match"),
-    ],
-};
+arguments! {
+    pub struct Arguments {
+        file_path: FilePath,
+        /// Exact text to replace, unique in the file unless occurrence is given
+        old_str: Text,
+        /// Its replacement; empty deletes it
+        new_str: Content,
+        /// N replaces the Nth match, 0 all. Default: the only match
+        occurrence: Option<usize>,
+    }
+}
 
 const LISTED_LINES: usize = 20;
 
 impl Tool for StringReplace {
-    fn spec(&self) -> &'static Spec {
-        &SPEC
-    }
+    const NAME: &str = "string_replace";
+    const DESCRIPTION: &str = "Replace literal text in one file. Changes no other byte; answers with a diff and any new syntax error.";
+    const EFFECT: Effect = Effect::Edits;
 
-    fn call(&self, call: &Call) -> Result<Answer> {
-        let (old, new) = (call.args.required("old_str"), call.args.required("new_str"));
+    type Arguments = Arguments;
+
+    fn call(call: &Call, args: Arguments) -> Result<Answer> {
+        let (old, new) = (&*args.old_str, &*args.new_str);
         let editor = call.workspace.editor(call.control)?;
-        let file = editor.open(call.args.required("file_path"))?;
+        let file = editor.open(&args.file_path)?;
         let (path, text) = (&file.place.relative, file.document.text());
         // A caller who copied the first line may have the mark, which the text leaves out.
         let (old, new) = match old.strip_prefix('\u{feff}') {
             Some(rest) if !text.contains(old) => (rest, new.trim_start_matches('\u{feff}')),
             _ => (old, new),
         };
-        let matches = choose(path, text, old, call.args.count("occurrence"))?;
+        let matches = choose(path, text, old, args.occurrence)?;
         editor.check_size(&file.place, matches.len().saturating_mul(new.len()))?;
         // Arguments that differ only in line endings ask for just that change.
         let is_about_endings = old != new && old.replace("\r\n", "\n") == new.replace("\r\n", "\n");

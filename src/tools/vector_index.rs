@@ -4,64 +4,64 @@ use std::time::Duration;
 
 use anyhow::{Result, bail, ensure};
 
-use super::{Answer, Call, Caller, Effect, Param, Spec, Tool};
+use super::{Answer, Call, Caller, Effect, Text, Tool, arguments};
 use crate::embed::Key;
-use crate::index::vectors::{Build, Progress, Request, Stage, Status};
 use crate::text::{clip, count, size};
+use crate::vectors::{Build, Progress, Request, Stage, Status};
 
 pub struct BuildVectorIndex;
 pub struct VectorIndexStatus;
 pub struct ClearVectorIndex;
 
-const BUILD: Spec = Spec {
-    name: "build_vector_index",
-    description: "Optional: embed the code, so that semantic_search finds it by other words. Goes on in the background, then follows edits.",
-    effect: Effect::Additive,
-    params: &[
-        Param::flag("force_rebuild", "Embed everything anew. Default false"),
-        Param::list("file_patterns", "Globs of the files to embed. Default all"),
-        Param::text("model", "Another model of the user's remote provider"),
-        Param::text("api_key", "That provider's key, if the server has none"),
-    ],
-};
+arguments! {
+    pub struct BuildArguments {
+        /// Embed everything anew. Default false
+        force_rebuild: bool,
+        /// Globs of the files to embed. Default all
+        file_patterns: Vec<String>,
+        /// Another model of the user's remote provider
+        model: Option<Text>,
+        /// That provider's key, if the server has none
+        api_key: Option<String>,
+    }
+}
 
-const STATUS: Spec = Spec {
-    name: "vector_index_status",
-    description: "State of the vectors: none, building, ready or failed.",
-    effect: Effect::ReadOnly,
-    params: &[],
-};
+arguments! {
+    pub struct StatusArguments {}
+}
 
-const CLEAR: Spec = Spec {
-    name: "clear_vector_index",
-    description: "Delete this workspace's vectors.",
-    effect: Effect::Destructive,
-    params: &[Param::flag("confirm", "Must be true. Default false")],
-};
+arguments! {
+    pub struct ClearArguments {
+        /// Must be true. Default false
+        confirm: bool,
+    }
+}
 
 /// Clients give up on a call after a minute.
 const BUILD_PATIENCE: Duration = Duration::from_secs(40);
 const LONGEST_MODEL_NAME: usize = 200;
 
 impl Tool for BuildVectorIndex {
-    fn spec(&self) -> &'static Spec {
-        &BUILD
-    }
+    const NAME: &str = "build_vector_index";
+    const DESCRIPTION: &str = "Optional: embed the code, so that semantic_search finds it by other words. Goes on in the background, then follows edits.";
+    const EFFECT: Effect = Effect::Additive;
 
-    fn call(&self, call: &Call) -> Result<Answer> {
-        let (vectors, args) = (&call.workspace.vectors, &call.args);
-        let model = args.text("model").map(str::trim).filter(|name| !name.is_empty());
+    type Arguments = BuildArguments;
+
+    fn call(call: &Call, args: BuildArguments) -> Result<Answer> {
+        let workspace = call.workspace;
+        let model = args.model.as_deref().map(str::trim).filter(|name| !name.is_empty());
         ensure!(
             model.is_none_or(|it| it.len() <= LONGEST_MODEL_NAME && !it.contains(char::is_control)),
             "model is not a model's name. Leave it out for the default."
         );
-        let key = args.text("api_key").and_then(Key::new);
+        let key = args.api_key.as_deref().and_then(Key::new);
         let has_key = key.is_some();
-        let patterns = args.list("file_patterns").into_iter().filter(|it| !it.trim().is_empty());
-        let file_patterns = patterns.map(str::to_owned).collect();
-        let request = Request { force: args.flag("force_rebuild"), file_patterns, model, key };
+        let patterns = args.file_patterns.into_iter().filter(|it| !it.trim().is_empty());
+        let file_patterns = patterns.collect();
+        let request = Request { force: args.force_rebuild, file_patterns, model, key };
         let patience = (call.caller == Caller::Client).then_some(BUILD_PATIENCE);
-        let status = vectors.build(request, patience, call.control)?;
+        let status = workspace.build_vectors(request, patience, call.control)?;
 
         let Some((build, progress)) = &status.latest else {
             bail!("the vectors were cleared during the build. Call again to start anew.");
@@ -78,10 +78,10 @@ impl Tool for BuildVectorIndex {
         if progress.is_busy() {
             answer.note("The build goes on, and searches work meanwhile. See vector_index_status.");
         }
-        if model.is_some() && !vectors.selection().is_remote() {
+        if model.is_some() && !workspace.embedder().is_remote() {
             answer.note("Ignored model: only the user picks a local one, with --embedding-model.");
         }
-        if has_key && !vectors.selection().takes_tool_key() {
+        if has_key && !workspace.embedder().takes_tool_key() {
             answer.note("Ignored api_key: it is for --embedder jina or openai, at their own URL.");
         }
         Ok(answer)
@@ -89,16 +89,18 @@ impl Tool for BuildVectorIndex {
 }
 
 impl Tool for VectorIndexStatus {
-    fn spec(&self) -> &'static Spec {
-        &STATUS
-    }
+    const NAME: &str = "vector_index_status";
+    const DESCRIPTION: &str = "State of the vectors: none, building, ready or failed.";
+    const EFFECT: Effect = Effect::ReadOnly;
 
-    fn call(&self, call: &Call) -> Result<Answer> {
-        let vectors = &call.workspace.vectors;
-        if call.caller == Caller::Terminal && vectors.exist() {
+    type Arguments = StatusArguments;
+
+    fn call(call: &Call, _: StatusArguments) -> Result<Answer> {
+        let workspace = call.workspace;
+        if call.caller == Caller::Terminal && workspace.has_vectors() {
             call.wait_for_index();
         }
-        let mut answer = match vectors.status() {
+        let mut answer = match workspace.vector_status() {
             Ok(status) => describe(call, &status),
             Err(damage) => {
                 let mut answer = call.answer();
@@ -106,19 +108,21 @@ impl Tool for VectorIndexStatus {
                 answer
             }
         };
-        vectors.selection().hint().into_iter().for_each(|hint| answer.note(hint));
+        workspace.embedder().hint().into_iter().for_each(|hint| answer.note(hint));
         Ok(answer)
     }
 }
 
 impl Tool for ClearVectorIndex {
-    fn spec(&self) -> &'static Spec {
-        &CLEAR
-    }
+    const NAME: &str = "clear_vector_index";
+    const DESCRIPTION: &str = "Delete this workspace's vectors.";
+    const EFFECT: Effect = Effect::Destructive;
 
-    fn call(&self, call: &Call) -> Result<Answer> {
+    type Arguments = ClearArguments;
+
+    fn call(call: &Call, args: ClearArguments) -> Result<Answer> {
         let mut answer = call.answer();
-        let cleared = call.args.flag("confirm").then(|| call.workspace.vectors.clear());
+        let cleared = args.confirm.then(|| call.workspace.clear_vectors());
         answer.push(match cleared.transpose()? {
             None => "Nothing was deleted. Call again with confirm: true.".into(),
             Some(0) => "There were no vectors to delete.".into(),
@@ -129,9 +133,9 @@ impl Tool for ClearVectorIndex {
 }
 
 fn describe(call: &Call, status: &Status) -> Answer {
-    let (vectors, mut answer) = (&call.workspace.vectors, call.answer());
+    let (workspace, mut answer) = (call.workspace, call.answer());
     let Some((build, progress)) = &status.latest else {
-        let selection = vectors.selection();
+        let selection = workspace.embedder();
         answer.push(format!("state: none\nmodel: {}", selection.model(None, None)));
         answer.note("semantic_search works without vectors. build_vector_index adds them.");
         selection.missing_key().into_iter().for_each(|problem| answer.note(problem));
@@ -147,7 +151,7 @@ fn describe(call: &Call, status: &Status) -> Answer {
     };
     answer.push(format!("state: {state}\nmodel: {}", build.model));
     coverage(&mut answer, build, progress);
-    answer.push(format!("size: {} in {}", size(status.bytes), vectors.folder().display()));
+    answer.push(format!("size: {} in {}", size(status.bytes), workspace.vector_folder().display()));
     match (&progress.stage, progress.time_left()) {
         (Stage::Ready, _) => {}
         (Stage::Failed(cause), _) => drop(answer.push(format!("cause: {cause}"))),

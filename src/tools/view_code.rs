@@ -1,26 +1,24 @@
 use anyhow::{Result, bail, ensure};
 
 use super::folder_map::folder_map;
-use super::spec::FILE_PATH;
-use super::{Answer, Call, Effect, Param, Spec, Tool, render};
-use crate::fs::Access;
+use super::{Answer, Call, Effect, FilePath, Tool, arguments, line_range, render};
 use crate::search::symbols::{self, Name};
 use crate::syntax::{self, Definition, Kind};
 use crate::text::{Lines, clip, count};
 
 pub struct ViewCode;
 
-const SPEC: Spec = Spec {
-    name: "view_code",
-    description: "Show numbered source for named definitions or a line range. With neither: the file's outline, or for a folder a map of its most used definitions.",
-    effect: Effect::ReadOnly,
-    params: &[
-        FILE_PATH,
-        Param::list("span_ids", "Definitions to show, such as Cart or Cart.total"),
-        Param::integer("start_line", 0, "From 1. Alone, it shows that one line"),
-        Param::integer("end_line", -1, "Inclusive"),
-    ],
-};
+arguments! {
+    pub struct Arguments {
+        file_path: FilePath,
+        /// Definitions to show, such as Cart or Cart.total
+        span_ids: Vec<String>,
+        /// From 1. Alone, it shows that one line
+        start_line: Option<u32>,
+        /// Inclusive
+        end_line: Option<i64> => least(-1),
+    }
+}
 
 /// A file within both limits is shown whole after its outline.
 const SHORT_LINES: u32 = 150;
@@ -29,21 +27,22 @@ const SHORT_BYTES: usize = 6000;
 const FULL_OUTLINE: usize = 200;
 
 impl Tool for ViewCode {
-    fn spec(&self) -> &'static Spec {
-        &SPEC
-    }
+    const NAME: &str = "view_code";
+    const DESCRIPTION: &str = "Show numbered source for named definitions or a line range. With neither: the file's outline, or for a folder a map of its most used definitions.";
+    const EFFECT: Effect = Effect::ReadOnly;
 
-    fn call(&self, call: &Call) -> Result<Answer> {
-        let place = call.workspace.root.resolve(call.args.required("file_path"), Access::Read)?;
-        let asks_for_part = !call.args.list("span_ids").is_empty();
+    type Arguments = Arguments;
+
+    fn call(call: &Call, args: Arguments) -> Result<Answer> {
+        let place = call.workspace.resolve(&args.file_path)?;
+        let asks_for_part = !args.span_ids.is_empty();
         if place.absolute.is_dir() && !asks_for_part {
             return folder_map(call, &place.relative);
         }
-        let file = call.workspace.read(call.args.required("file_path"))?;
+        let file = call.workspace.read(&args.file_path)?;
         let (path, text, mut answer) = (&file.place.relative, file.document.text(), call.answer());
-        let (lines, mut ids) = (Lines::new(text), call.args.list("span_ids"));
+        let (lines, mut ids) = (Lines::new(text), args.span_ids);
         ids.retain(|id| !id.trim().is_empty());
-        let has = |name| call.args.integer(name).is_some();
         if text.contains('\r') && !text.contains('\n') {
             let cause = format!("{path} has only CR between its lines, so it counts as one line.");
             ensure!(ids.is_empty(), "{cause} Read it with read_file.");
@@ -53,9 +52,10 @@ impl Tool for ViewCode {
             spans(&mut answer, path, &lines, &syntax::definitions_of_file(path, text), &ids)?;
         } else if text.is_empty() {
             answer.push(format!("{path} is empty (0 lines)."));
-        } else if has("start_line") || has("end_line") {
-            let (first, mut last) = call.line_range(lines.count())?.into_inner();
-            if !has("end_line") {
+        } else if args.start_line.is_some() || args.end_line.is_some() {
+            let (first, mut last) =
+                line_range(args.start_line, args.end_line, lines.count())?.into_inner();
+            if args.end_line.is_none() {
                 last = first;
                 answer.note("Give end_line for more than one line.");
             }
@@ -77,7 +77,7 @@ fn spans(
     path: &str,
     lines: &Lines,
     definitions: &[Definition],
-    ids: &[&str],
+    ids: &[String],
 ) -> Result<()> {
     let (mut chosen, mut misses): (Vec<&Definition>, Vec<String>) = Default::default();
     for id in ids {
@@ -90,7 +90,7 @@ fn spans(
         }
     }
     if chosen.is_empty() {
-        bail!("{}", misses.join("\n"));
+        bail!("{}", misses.join(" "));
     }
     misses.into_iter().for_each(|miss| answer.note(miss));
     let mut left_out = Vec::new();

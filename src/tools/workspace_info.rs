@@ -1,6 +1,6 @@
 use anyhow::Result;
 
-use super::{Answer, Call, Caller, Effect, Spec, Tool};
+use super::{Answer, Call, Caller, Effect, Tool, arguments};
 use crate::fs::git;
 use crate::index::{Freshness, Snapshot};
 use crate::runner::Project;
@@ -8,28 +8,27 @@ use crate::text::{count, size};
 
 pub struct WorkspaceInfo;
 
-const SPEC: Spec = Spec {
-    name: "workspace_info",
-    description: "The workspace at a glance: languages, top folders, git branch and changes, test frameworks, index state.",
-    effect: Effect::ReadOnly,
-    params: &[],
-};
+arguments! {
+    pub struct Arguments {}
+}
 
 const MOST_LISTED: usize = 20;
 
 impl Tool for WorkspaceInfo {
-    fn spec(&self) -> &'static Spec {
-        &SPEC
-    }
+    const NAME: &str = "workspace_info";
+    const DESCRIPTION: &str = "The workspace at a glance: languages, top folders, git branch and changes, test frameworks, index state.";
+    const EFFECT: Effect = Effect::ReadOnly;
 
-    fn call(&self, call: &Call) -> Result<Answer> {
+    type Arguments = Arguments;
+
+    fn call(call: &Call, _: Arguments) -> Result<Answer> {
         if call.caller == Caller::Terminal {
             call.wait_for_index();
         }
         let (workspace, mut answer) = (call.workspace, call.answer());
-        let snapshot = workspace.index.snapshot();
-        let access = if workspace.settings.read_only { " (read-only)" } else { "" };
-        answer.push(format!("root: {}{access}", workspace.root.path().display()));
+        let snapshot = workspace.snapshot();
+        let access = if workspace.settings().read_only { " (read-only)" } else { "" };
+        answer.push(format!("root: {}{access}", workspace.path().display()));
         answer.push(match snapshot.is_ready() {
             true => "index: ready".into(),
             false => format!("index: building {}%", snapshot.percent_indexed()),
@@ -51,7 +50,7 @@ impl Tool for WorkspaceInfo {
             [] => "test frameworks: none found".into(),
             _ => format!("test frameworks: {}", Project::list(&projects)),
         });
-        match git::status(workspace.root.path()) {
+        match git::status(workspace.path()) {
             Some(status) => repository(&mut answer, &status),
             None => drop(answer.push("git: not a repository")),
         }

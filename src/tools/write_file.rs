@@ -1,28 +1,29 @@
 use anyhow::Result;
 
-use super::spec::FILE_PATH;
-use super::{Answer, Call, Effect, Param, Spec, Tool, render};
+use super::{Answer, Call, Content, Effect, FilePath, Tool, arguments, render};
 use crate::text::{self, Encoding, LineEndings, Lines, count};
 use crate::workspace::Before;
 
 pub struct WriteFile;
 
-const SPEC: Spec = Spec {
-    name: "write_file",
-    description: "Create a file, with its folders, or overwrite one whole. To change part of a file use string_replace or edit_symbol.",
-    effect: Effect::Destructive,
-    params: &[FILE_PATH, Param::content("content", "The whole text, written as given").required()],
-};
+arguments! {
+    pub struct Arguments {
+        file_path: FilePath,
+        /// The whole text, written as given
+        content: Content,
+    }
+}
 
 impl Tool for WriteFile {
-    fn spec(&self) -> &'static Spec {
-        &SPEC
-    }
+    const NAME: &str = "write_file";
+    const DESCRIPTION: &str = "Create a file, with its folders, or overwrite one whole. To change part of a file use string_replace or edit_symbol.";
+    const EFFECT: Effect = Effect::Edits;
 
-    fn call(&self, call: &Call) -> Result<Answer> {
+    type Arguments = Arguments;
+
+    fn call(call: &Call, args: Arguments) -> Result<Answer> {
         let editor = call.workspace.editor(call.control)?;
-        let change =
-            editor.overwrite(call.args.required("file_path"), call.args.required("content"))?;
+        let change = editor.overwrite(&args.file_path, &args.content)?;
         editor.commit(std::slice::from_ref(&change))?;
 
         let (path, after, mut answer) = (&change.place.relative, &change.after, call.answer());

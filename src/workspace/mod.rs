@@ -1,39 +1,35 @@
 //! What tools may do: read, search and edit one folder, within the user's settings.
+//!
+//! Each area has a file of methods here.
 
 mod edit;
+mod embedding;
+mod files;
+mod searching;
 mod settings;
 mod testing;
 
-use std::io::ErrorKind;
 use std::path::Path;
 use std::sync::Arc;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
-use anyhow::{Result, anyhow, bail, ensure};
+use anyhow::{Result, anyhow, ensure};
 
 pub use edit::{Before, Change};
+pub use files::{Folder, TextFile};
 pub use settings::Settings;
 
-use crate::fs::{self, Access, Glob, Resolved, Root, walk};
+use crate::fs::{self, Root};
 use crate::index::Index;
-use crate::index::vectors::Vectors;
-use crate::search::Scope;
-use crate::text::{self, Document};
-use crate::work::Control;
+use crate::vectors::Vectors;
 
 pub struct WorkspaceAdapter {
-    pub settings: Settings,
-    pub root: Root,
-    pub index: Arc<Index>,
-    pub vectors: Vectors,
+    settings: Settings,
+    root: Root,
+    index: Arc<Index>,
+    vectors: Vectors,
     /// The working folder stood in for a workspace, and is `/` or the home folder.
-    pub is_accidental: bool,
-}
-
-/// A text file, just read from the disk.
-pub struct TextFile {
-    pub place: Resolved,
-    pub document: Document,
+    is_accidental: bool,
 }
 
 impl WorkspaceAdapter {
@@ -95,100 +91,16 @@ impl WorkspaceAdapter {
         Ok(())
     }
 
-    pub fn read(&self, path: &str) -> Result<TextFile> {
-        self.read_text(self.root.resolve(path, Access::Read)?)
+    pub fn settings(&self) -> &Settings {
+        &self.settings
     }
 
-    /// Runs `search` on the files that `file_pattern` selects, and again if one changes under it.
-    pub fn search<T>(
-        &self,
-        file_pattern: Option<&str>,
-        control: &Control,
-        search: impl Fn(&Scope) -> Result<T>,
-    ) -> Result<T> {
-        let glob = file_pattern.map(|pattern| Glob::new(&self.root, pattern)).transpose()?;
-        let glob = glob.as_ref();
-        self.index.query(|snapshot| {
-            let deadline = Instant::now() + self.settings.search_timeout;
-            let ignored = glob
-                .and_then(Glob::named)
-                .filter(|path| snapshot.within(path).len() == 0 && self.may_walk(path))
-                .map(|path| walk::by_name(&self.root, path, usize::MAX).files)
-                .filter(|files| !files.is_empty())
-                .map(|files| self.index.detached(files));
-            search(&Scope {
-                snapshot: ignored.as_ref().unwrap_or(snapshot),
-                glob,
-                control,
-                deadline,
-            })
-        })
+    /// The workspace's folder, absolute and without links.
+    pub fn path(&self) -> &Path {
+        self.root.path()
     }
 
-    /// Version-control folders give up single files by name, and are never walked.
-    pub fn may_walk(&self, path: &str) -> bool {
-        !fs::in_version_control(path) || self.root.locate(path).is_file()
-    }
-
-    /// The error for a path with nothing at it, naming what may have been meant.
-    pub fn not_found(&self, path: &str) -> anyhow::Error {
-        // A caller used to Windows may put `\` between folders.
-        let name = path.rsplit(['/', '\\']).next().unwrap_or(path);
-        let snapshot = self.index.snapshot();
-        let paths = snapshot.files().map(|file| file.path());
-        let mut alike: Vec<&str> = paths
-            .filter(|other| {
-                let other_name = fs::file_name(other);
-                other_name.eq_ignore_ascii_case(name)
-                    || (fs::parent(other) == fs::parent(path)
-                        && other_name.len().abs_diff(name.len()) <= 8
-                        && strsim::osa_distance(other_name, name) <= 2)
-            })
-            .take(200)
-            .collect();
-        alike
-            .sort_by_cached_key(|other| (!other.ends_with(path), strsim::levenshtein(other, path)));
-        alike.truncate(3);
-        let path = text::clip(path, 200);
-        match alike[..] {
-            [] => anyhow!("{path} does not exist. Look for it with find_files."),
-            _ => anyhow!("{path} does not exist. Did you mean {}?", alike.join(" or ")),
-        }
-    }
-
-    fn read_text(&self, place: Resolved) -> Result<TextFile> {
-        let bytes = self.read_bytes(&place)?.ok_or_else(|| self.not_found(&place.relative))?;
-        let document = Document::decode(bytes).map_err(|bytes| {
-            let size = text::size(bytes.len() as u64);
-            anyhow!(
-                "{} is binary ({size}), not text. Use a program made for its format.",
-                place.relative
-            )
-        })?;
-        Ok(TextFile { place, document })
-    }
-
-    /// `None` if nothing is there.
-    fn read_bytes(&self, place: &Resolved) -> Result<Option<Vec<u8>>> {
-        let path = if place.relative.is_empty() { "." } else { &place.relative };
-        let limit = self.root.policy.max_file_size;
-        let cannot_read =
-            |error| anyhow!("cannot read {path}: {error}. Check the path and its permissions.");
-        match place.absolute.symlink_metadata() {
-            Err(error) if error.kind() == ErrorKind::NotFound => Ok(None),
-            Err(error) => Err(cannot_read(error)),
-            Ok(found) if found.is_dir() => {
-                bail!("{path} is a folder. Name a file; list_files shows what is in it.")
-            }
-            Ok(found) if !found.is_file() => {
-                bail!("{path} is a pipe, socket or device. Only regular files are opened.")
-            }
-            Ok(found) if found.len() > limit => bail!(
-                "{path} is {}, over the limit of {}. The user can raise MOATLESS_MAX_FILE_SIZE.",
-                text::size(found.len()),
-                text::size(limit)
-            ),
-            Ok(_) => fs::read(&place.absolute, limit).map(Some).map_err(cannot_read),
-        }
+    pub fn is_accidental(&self) -> bool {
+        self.is_accidental
     }
 }

@@ -15,13 +15,91 @@ fn arguments_are_read_generously() {
         ["view_code", {"file_path": "a.py", "span_ids": "one", "start_line": null}],
         ["view_code", {"file_path": "a.py", "span_ids": [], "start_line": 3, "end_line": -1}],
         ["list_files", {"directory": "", "recursive": "false", "depth": 2}],
-        ["read_file", {"path": "a.py"}],
+        ["read_file", {"file": "a.py"}],
         ["read_file", {"file_path": "a.py", "start_line": 1.5}],
         ["read_file", {"file_path": ["a.py"]}],
         ["grep", {"pattern": "x", "max_results": 0}],
         ["grep", {"pattern": "x", "literal": "perhaps"}],
         ["find_function", {"function_name": " "}],
     ])));
+}
+
+#[test]
+fn familiar_names_and_locations_mean_what_they_say() {
+    let project = Project::new(&[("a.py", "a = 1\nb = 1\nc = 1\n"), ("lib/b.py", "a = 2\n")]);
+    assert_snapshot!(project.transcript(json!([
+        ["read_file", {"path": "a.py", "offset": 2, "limit": 1}],
+        ["view_code", {"filePath": "a.py", "offset": 2}],
+        ["view_code", {"file_path": "a.py:2"}],
+        ["view_code", {"file_path": "a.py:2:5"}],
+        ["read_file", {"file_path": "a.py:1-2"}],
+        ["grep", {"pattern": "a =", "path": "lib", "limit": 5}],
+        ["list_files", {"path": "lib"}],
+    ])));
+    let mut server = project.serve();
+    let edit = json!({"path": "a.py", "old_string": "1", "new_string": "", "replace_all": true});
+    server.ok("string_replace", edit);
+    server.ok("string_replace", json!({"path": "a.py:2", "oldText": "b", "newText": "d"}));
+    let edit = json!({"path": "lib", "old_str": "a", "new_str": "e", "expected_count": 1});
+    server.ok("replace_in_files", edit);
+    assert!(server.ok("read_file", json!({"path": "a.py"})).ends_with("\na = \nd = \nc = \n"));
+}
+
+#[test]
+fn an_unknown_argument_stops_an_edit_only_if_it_may_matter() {
+    let project = Project::new(&[("a.txt", "kept\n")]);
+    let mut server = project.serve();
+    let with =
+        |name: &str, value: Value| json!({"file_path": "a.txt", "content": "new\n", name: value});
+    for (name, value) in [
+        ("mode", json!("a")),
+        ("start_line", json!(0)),
+        ("prepend", json!("true")),
+        ("lines", json!([1, 2])),
+        ("options", json!({"keepOld": true})),
+        ("path", json!("b.txt")),
+        ("file_path", json!("a.txt:1")),
+    ] {
+        let error = server.error("write_file", with(name, value));
+        assert!(error.contains("Nothing was changed"), "{error}");
+    }
+    assert!(server.ok("read_file", json!({"path": "a.txt"})).contains("kept"));
+    for (name, value) in [("explanation", json!("tidy")), ("backup", json!(false))] {
+        assert!(server.ok("write_file", with(name, value)).contains("Ignored unknown argument"));
+    }
+}
+
+#[test]
+fn echoed_text_forges_no_line() {
+    let project = Project::new(&[("a.py", "def a(): pass\n")]);
+    #[cfg(unix)]
+    for name in ["Error: forged", "forged.py:1: x", "x\nforged.py:1"] {
+        project.write(name, "needle\n");
+    }
+    let mut server = project.serve();
+    let forged = "x(\nError: forged\nforged.py:1: x";
+    let listed = server.request("tools/list", json!({}));
+    let mut calls = vec![("list_files", json!({})), ("grep", json!({"pattern": "needle"}))];
+    for tool in listed["result"]["tools"].as_array().unwrap() {
+        let (name, schema) = (tool["name"].as_str().unwrap(), &tool["inputSchema"]);
+        let required = schema["required"].as_array().into_iter().flatten();
+        let sound: serde_json::Map<String, Value> =
+            required.map(|it| (it.as_str().unwrap().into(), "a.py".into())).collect();
+        let names = schema["properties"].as_object().unwrap().keys().map(String::as_str);
+        // What is written to a file comes back as that file's text.
+        for argument in names.chain([forged]).filter(|it| !["content", "new_str"].contains(it)) {
+            let mut arguments = sound.clone();
+            arguments.insert(argument.into(), forged.into());
+            calls.extend((!name.contains("vector")).then_some((name, arguments.into())));
+        }
+    }
+    for (tool, arguments) in calls {
+        let text = server.call(tool, arguments).text;
+        let is_forged = |it: &str| it.starts_with("Error: forged") || it.starts_with("forged.py:1");
+        assert!(!text.lines().any(is_forged), "{tool}: {text}");
+    }
+    #[cfg(unix)]
+    assert!(server.ok("read_file", json!({"path": r"Error\x3A forged"})).contains("needle"));
 }
 
 #[test]

@@ -54,7 +54,11 @@ fn reference(tools: &[Value]) -> String {
     let mut page = format!(
         "<!-- Generated from the tools' own descriptions by: {REGENERATE} -->\n\n# Tools\n\n{}\n\n\
          Bold arguments are required. For an optional one, `null` and `\"\"` mean absent. Numbers, booleans and arrays\n\
-         may also be sent as text. An answer is one block of text, and a failure starts with `Error:`.\n",
+         may also be sent as text. An answer is one block of text, and a failure starts with `Error:`.\n\n\
+         Other tools' names for an argument work too: `path`, `glob`, `old_string`, `new_string`, `replace_all`, `offset`,\n\
+         `limit`, and any name in camel case. A path may end in `:line` or `:start-end`. An unknown argument is ignored with\n\
+         a note, unless it may change what an edit means (a switch that is on, a number, a list, a `mode` or a place): then\n\
+         nothing is edited.\n",
         links.join(" · ")
     );
     for tool in tools {

@@ -47,9 +47,9 @@ impl Install {
         server: &Command,
         matches: &ArgMatches,
     ) -> Result<()> {
-        let root = workspace.root.path();
+        let root = workspace.path();
         ensure!(
-            !workspace.is_accidental,
+            !workspace.is_accidental(),
             "{} is no project. Run this in the project's folder, or set --workspace.",
             root.display()
         );

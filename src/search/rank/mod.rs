@@ -16,7 +16,7 @@ pub use shortlist::{Shortlist, shortlist};
 use super::Scope;
 use crate::index::File;
 use crate::index::segment::format::StoredChunk;
-use crate::index::vectors::Similarities;
+use crate::vectors::Similarities;
 use signals::{Candidate, Evidence, OfFile};
 use weights::Weights;
 

@@ -8,8 +8,8 @@ use super::signals::{
     stems, text,
 };
 use crate::index::Role;
-use crate::index::vectors::Similarities;
 use crate::search::Scope;
+use crate::vectors::Similarities;
 use crate::work::parallel;
 
 /// How many files have their words scored, and how many of those all their signals.

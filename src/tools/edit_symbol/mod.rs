@@ -2,8 +2,7 @@ mod layout;
 
 use anyhow::{Context, Result, bail, ensure};
 
-use super::spec::FILE_PATH;
-use super::{Answer, Call, Effect, Param, Spec, Tool, render};
+use super::{Answer, Call, Choice, Content, Effect, FilePath, Tool, arguments, choices, render};
 use crate::search::symbols::{self, Name};
 use crate::syntax::{self, Definition, Language};
 use crate::text::{clip, count, matching};
@@ -11,54 +10,61 @@ use layout::Site;
 
 pub struct EditSymbol;
 
-const SPEC: Spec = Spec {
-    name: "edit_symbol",
-    description: "Replace, delete or insert beside a whole definition, decorators included. Fits the indentation.",
-    effect: Effect::Destructive,
-    params: &[
-        FILE_PATH,
-        Param::text("span_id", "The definition, such as Cart.total").required(),
-        Param::choice(
-            "action",
-            &["replace", "insert_before", "insert_after", "delete"],
-            "The edit",
-        )
-        .required(),
-        Param::content("code", "The new source, unless deleting"),
-    ],
-};
+arguments! {
+    pub struct Arguments {
+        file_path: FilePath,
+        /// The definition, such as Cart.total
+        span_id: String,
+        /// The edit
+        action: Action,
+        /// The new source, unless deleting
+        code: Option<Content>,
+    }
+}
+
+choices! {
+    pub enum Action {
+        Replace = "replace",
+        InsertBefore = "insert_before",
+        InsertAfter = "insert_after",
+        Delete = "delete",
+    }
+}
 
 const LISTED_CANDIDATES: usize = 20;
 
 impl Tool for EditSymbol {
-    fn spec(&self) -> &'static Spec {
-        &SPEC
-    }
+    const NAME: &str = "edit_symbol";
+    const DESCRIPTION: &str = "Replace, delete or insert beside a whole definition, decorators included. Fits the indentation.";
+    const EFFECT: Effect = Effect::Edits;
 
-    fn call(&self, call: &Call) -> Result<Answer> {
-        let (action, code) = (call.args.required("action"), call.args.required("code"));
+    type Arguments = Arguments;
+
+    fn call(call: &Call, args: Arguments) -> Result<Answer> {
+        let (action, code) = (args.action, args.code.as_deref().unwrap_or_default());
         ensure!(
-            action == "delete" || !code.trim().is_empty(),
-            "{action} needs code. Nothing was changed. To remove a definition, use action=delete."
+            action == Action::Delete || !code.trim().is_empty(),
+            "{} needs code. Nothing was changed. To remove a definition, use action=delete.",
+            action.name()
         );
         let editor = call.workspace.editor(call.control)?;
-        let file = editor.open(call.args.required("file_path"))?;
+        let file = editor.open(&args.file_path)?;
         editor.check_size(&file.place, code.len())?;
         let (path, text) = (&file.place.relative.clone(), file.document.text());
         let language = Language::detect(path, text).with_context(|| {
             format!("{path} is in no language whose definitions are known. Use string_replace.")
         })?;
         let definitions = syntax::definitions(language, text);
-        let target = choose(call.args.required("span_id"), &definitions, path)?;
+        let target = choose(&args.span_id, &definitions, path)?;
         let site = Site::new(text, language, target);
-        if matches!(action, "replace" | "delete") {
+        if matches!(action, Action::Replace | Action::Delete) {
             site.ensure_separable(&definitions)?;
         }
         let (edit, done) = match action {
-            "replace" => (site.replace(code), "Replaced"),
-            "delete" => (site.delete(), "Deleted"),
-            "insert_before" => (site.insert_before(code)?, "Inserted code before"),
-            _ => (site.insert_after(code)?, "Inserted code after"),
+            Action::Replace => (site.replace(code), "Replaced"),
+            Action::Delete => (site.delete(), "Deleted"),
+            Action::InsertBefore => (site.insert_before(code)?, "Inserted code before"),
+            Action::InsertAfter => (site.insert_after(code)?, "Inserted code after"),
         };
         let splice = matching::splice(text, edit.range, &edit.text);
         let change = editor.splice(file, &[splice])?;
@@ -71,7 +77,7 @@ impl Tool for EditSymbol {
         });
         edit.remark.into_iter().for_each(|remark| answer.note(remark));
         let is_same = |it: &Definition| it.name == target.name && it.scope == target.scope;
-        if action == "replace"
+        if action == Action::Replace
             && !syntax::definitions(language, change.after.text()).iter().any(is_same)
         {
             let name = clip(&target.name, 200);

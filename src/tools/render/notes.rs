@@ -8,9 +8,9 @@ use crate::tools::{Answer, Call};
 
 /// "in 12 files matching *.py"
 pub fn searched(call: &Call, scope: &Scope) -> String {
-    match (call.args.text("file_pattern"), scope.files().count()) {
+    match (scope.glob.map(Glob::given), scope.files().count()) {
         (Some(pattern), 0) => {
-            let advice = Glob::advice(&call.workspace.root, pattern);
+            let advice = call.workspace.explain_empty_glob(pattern);
             format!(
                 "because no file matches {}. {}",
                 clip(pattern, 200),
@@ -41,7 +41,7 @@ pub fn note_passed_over(
         scope.snapshot.passed_over().filter(|it| could_matter(it) && scope.includes(it)).collect();
     if !files.is_empty() {
         let (number, limit) =
-            (count(files.len(), "file"), text::size(call.workspace.root.policy.max_file_size));
+            (count(files.len(), "file"), text::size(call.workspace.max_file_size()));
         answer.note(format!("Skipped {number} over {limit} or unreadable: {}", paths(&files)));
     }
     note_unreadable(answer, &scope.snapshot.unreadable_folders, scope.glob.and_then(Glob::named));
@@ -64,7 +64,7 @@ pub fn note_unreadable(answer: &mut Answer, folders: &[String], place: Option<&s
 }
 
 pub fn note_timeout(answer: &mut Answer, call: &Call) {
-    let seconds = call.workspace.settings.search_timeout.as_secs_f64();
+    let seconds = call.workspace.settings().search_timeout.as_secs_f64();
     answer.cut(format!(
         "Partial: the search stopped after {seconds} s. Narrow it with file_pattern."
     ));

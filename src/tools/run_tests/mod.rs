@@ -5,46 +5,49 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Result, bail, ensure};
 
-use super::{Answer, Call, Effect, Param, Spec, Tool};
+use super::{Answer, Call, Content, Effect, Tool, arguments};
 use crate::runner::{Batch, Ending, Framework, Plan, Project, Supervisor, Target, Tree};
-use crate::text::clip;
+use crate::text::echo;
 
 pub struct RunTests;
 
-const SPEC: Spec = Spec {
-    name: "run_tests",
-    description: "Run the project's tests. Gives counts, then each failure's location and message.",
-    effect: Effect::Destructive,
-    params: &[
-        Param::text("test_path", "A folder, file, file::test or test name. Default all"),
-        Param::flag("changed", "Only tests of the files changed in git. Default false"),
-        Param::list("args", "Options for the runner"),
-        Param::text(
-            "framework",
-            "pytest, unittest, django, cargo, go, jest, vitest, mocha, npm, maven or gradle. Default detected",
-        ),
-        Param::flag("detect_only", "Show the command, run nothing. Default false"),
-        Param::integer("timeout_seconds", 1, "Default 300"),
-    ],
-};
+arguments! {
+    pub struct Arguments {
+        /// A folder, file, file::test or test name. Default all
+        test_path: Option<String>,
+        /// Only tests of the files changed in git. Default false
+        changed: bool,
+        /// Options for the runner
+        args: Vec<Content>,
+        /// pytest, unittest, django, cargo, go, jest, vitest, mocha, npm, maven or gradle. Default detected
+        framework: Option<String>,
+        /// Show the command, run nothing. Default false
+        detect_only: bool,
+        /// Default 300
+        timeout_seconds: Option<usize> => least(1),
+    }
+}
 
 const DEFAULT_SECONDS: usize = 300;
 const LONGEST_TEST_PATH: usize = 4096;
 const COMMAND_BYTES: usize = 400;
 
 impl Tool for RunTests {
-    fn spec(&self) -> &'static Spec {
-        &SPEC
-    }
+    const NAME: &str = "run_tests";
+    const DESCRIPTION: &str =
+        "Run the project's tests. Gives counts, then each failure's location and message.";
+    const EFFECT: Effect = Effect::Destructive;
 
-    fn call(&self, call: &Call) -> Result<Answer> {
+    type Arguments = Arguments;
+
+    fn call(call: &Call, args: Arguments) -> Result<Answer> {
         let (workspace, mut answer) = (call.workspace, call.answer());
-        let snapshot = workspace.index.snapshot();
-        let plans = workspace.with_test_tree(&snapshot, |tree| plans(&mut answer, call, tree))?;
+        let snapshot = workspace.snapshot();
+        let plans = workspace.with_test_tree(&snapshot, |tree| plans(&mut answer, &args, tree))?;
         // A run may be long, and a snapshot keeps old segments alive.
         drop(snapshot);
-        if !call.args.flag("detect_only") {
-            return run(answer, call, &plans);
+        if !args.detect_only {
+            return run(answer, call, &args, &plans);
         }
         for plan in &plans {
             answer.push(format!("{}: not run\n{}", plan.project, command(call, plan)));
@@ -53,18 +56,18 @@ impl Tool for RunTests {
     }
 }
 
-fn plans(answer: &mut Answer, call: &Call, tree: Tree) -> Result<Vec<Plan>> {
-    let wanted = call.args.text("framework").map(Framework::from_name).transpose()?;
-    let given = call.args.text("test_path");
+fn plans(answer: &mut Answer, args: &Arguments, tree: Tree) -> Result<Vec<Plan>> {
+    let wanted = args.framework.as_deref().map(Framework::from_name).transpose()?;
+    let given = args.test_path.as_deref();
     ensure!(
         given.is_none_or(|path| path.len() <= LONGEST_TEST_PATH),
         "test_path is over the limit of {LONGEST_TEST_PATH} bytes. Give one file, folder or test name."
     );
     let target = given.map(|path| Target::parse(tree.root, path)).transpose()?.unwrap_or_default();
-    let args: Vec<String> = call.args.list("args").into_iter().map(str::to_owned).collect();
-    let batches = if call.args.flag("changed") {
+    let options: Vec<String> = args.args.iter().map(|it| it.to_string()).collect();
+    let batches = if args.changed {
         changed::batches(answer, tree, &target, wanted)?
-    } else if call.args.flag("detect_only") && given.is_none() && wanted.is_none() {
+    } else if args.detect_only && given.is_none() && wanted.is_none() {
         let projects = tree.projects();
         match projects.len() {
             0 => {
@@ -81,7 +84,7 @@ fn plans(answer: &mut Answer, call: &Call, tree: Tree) -> Result<Vec<Plan>> {
         }
         vec![Batch { project, targets: vec![target] }]
     };
-    batches.into_iter().map(|it| Plan::new(tree, it.project, &it.targets, &args)).collect()
+    batches.into_iter().map(|it| Plan::new(tree, it.project, &it.targets, &options)).collect()
 }
 
 /// A green run must not pass for that of the whole workspace.
@@ -96,15 +99,15 @@ fn note_others(answer: &mut Answer, tree: Tree, chosen: &Project) {
     }
 }
 
-fn run(mut answer: Answer, call: &Call, plans: &[Plan]) -> Result<Answer> {
-    let seconds = call.args.count("timeout_seconds").unwrap_or(DEFAULT_SECONDS) as u64;
+fn run(mut answer: Answer, call: &Call, args: &Arguments, plans: &[Plan]) -> Result<Answer> {
+    let seconds = args.timeout_seconds.unwrap_or(DEFAULT_SECONDS) as u64;
     let started = Instant::now();
     let supervisor = Supervisor {
         deadline: started + Duration::from_secs(seconds),
         is_cancelled: &|| call.control.is_cancelled(),
         progress: &|line| call.control.report(started.elapsed().as_secs(), None, line),
     };
-    let (root, logs) = (call.workspace.root.path(), call.workspace.test_log_folder());
+    let (root, logs) = (call.workspace.path(), call.workspace.test_log_folder());
     for (at, plan) in plans.iter().enumerate() {
         if at > 0 {
             answer.push("");
@@ -119,7 +122,8 @@ fn run(mut answer: Answer, call: &Call, plans: &[Plan]) -> Result<Answer> {
         answer.push(command(call, plan));
         // Later projects need room too.
         let room = answer.room() / (plans.len() - at);
-        outcome::details(&mut answer, &outcome, &call.args.list("args"), room);
+        let options: Vec<&str> = args.args.iter().map(|it| &**it).collect();
+        outcome::details(&mut answer, &outcome, &options, room);
         if outcome.ending == Ending::TimedOut {
             bail!(
                 "the tests were stopped after {seconds} s. Narrow test_path, or raise timeout_seconds.\n{}",
@@ -139,11 +143,11 @@ fn stopped_at(mut answer: Answer, rest: &[Plan]) -> String {
 }
 
 fn command(call: &Call, plan: &Plan) -> String {
-    let line = plan.command_line(call.workspace.root.path());
+    let line = plan.command_line(call.workspace.path());
     let place = match plan.folder.as_str() {
         folder if folder == plan.project.folder => String::new(),
         "" => " (in the workspace's root)".into(),
         folder => format!(" (in {folder}/)"),
     };
-    format!("$ {}{place}", clip(&line, COMMAND_BYTES))
+    format!("$ {}{place}", echo(&line, COMMAND_BYTES))
 }

@@ -1,7 +1,7 @@
 //! Signals from how near the query's vector is to those of a file's chunks.
 
 use super::{Candidate, OfChunk, OfFile};
-use crate::index::vectors::Similarities;
+use crate::vectors::Similarities;
 
 /// How many of a file's nearest chunks are listed, whatever words they have.
 const NEAREST_CHUNKS: usize = 3;

@@ -27,9 +27,9 @@ pub use progress::{Progress, Stage};
 pub use similarities::Similarities;
 pub use store::{Build, parse_manifest};
 
-use super::{Index, Snapshot, workspace_key};
 use crate::embed::{Key, Selection};
 use crate::fs::{Glob, Root};
+use crate::index::{Index, Snapshot, workspace_key};
 use crate::work::Control;
 use job::{Job, Origin};
 use store::Store;

@@ -1,0 +1,139 @@
+//! What models send out of habit: other tools' names for an argument, and `path:line`.
+
+use anyhow::{Result, ensure};
+use serde_json::Value;
+
+use super::values::{switch, whole_number};
+use super::{Given, Reading};
+use crate::fs::file_name;
+use crate::text::echo;
+use crate::tools::Effect;
+
+const PATHS: &[&str] = &["file_path", "directory", "test_path", "file_pattern"];
+
+/// Each name stands for whichever of its meanings the tool declares first.
+const SYNONYMS: &[(&str, &[&str])] = &[
+    ("path", PATHS),
+    ("glob", &["file_pattern"]),
+    ("old_string", &["old_str"]),
+    ("old_text", &["old_str"]),
+    ("new_string", &["new_str"]),
+    ("new_text", &["new_str"]),
+    ("limit", &["max_results"]),
+];
+
+/// Text under a name with one of these words says how or where to edit. Other text is commentary.
+const WEIGHTY_WORDS: &str = "action after before command content dir directory encoding end exclude \
+    file files filter folder glob include line lines mode new old op operation path paths pattern \
+    position range root scope start str target to workspace";
+
+/// Moves from `unknown` to `given` each value whose meaning is plain.
+pub fn adopt(given: &mut Given, unknown: &mut Vec<(String, Value)>) {
+    let mut window = [None, None];
+    unknown.retain(|(name, value)| {
+        let name = snake_case(name);
+        let meanings = SYNONYMS.iter().find(|it| it.0 == name).map_or(&[][..], |it| it.1);
+        let own = given.names().into_iter().find(|own| *own == name || meanings.contains(own));
+        let is_adopted = match (own, name.as_str()) {
+            (Some(own), _) => given.offer(own, value),
+            (None, "replace_all") if given.takes("occurrence") => {
+                switch(value).is_some_and(|is_on| !is_on || given.offer("occurrence", &0.into()))
+            }
+            (None, "replace_all") => given.takes("expected_count") && switch(value) == Some(true),
+            (None, "offset" | "limit") if given.takes("end_line") => {
+                let slot = &mut window[usize::from(name == "limit")];
+                let rival = if name == "limit" { "end_line" } else { "start_line" };
+                *slot = whole_number(value).filter(|it| *it >= 0 && given.get(rival).is_none());
+                slot.is_some()
+            }
+            _ => false,
+        };
+        !is_adopted
+    });
+    if let [offset, limit] = window
+        && offset.or(limit).is_some()
+    {
+        let first = offset.or_else(|| whole_number(given.get("start_line")?)).unwrap_or(1).max(1);
+        let last = limit.filter(|it| *it > 0).map_or(-1, |limit| first.saturating_add(limit - 1));
+        given.offer("start_line", &first.into());
+        given.offer("end_line", &last.into());
+    }
+}
+
+/// Takes `:line` or `:start-end` off a path, and passes it to the arguments for lines.
+pub fn split_location(given: &mut Given, reading: &Reading) -> Result<()> {
+    for &name in PATHS {
+        let Some(whole) = given.get(name).and_then(Value::as_str).map(str::to_owned) else {
+            continue;
+        };
+        let Some((path, first, last)) = location(&whole) else { continue };
+        let is_file = file_name(path).contains('.') || (reading.exists)(path);
+        if !is_file || (reading.exists)(&whole) {
+            continue;
+        }
+        given.replace(name, path.into());
+        let is_file_path = name == "file_path";
+        if is_file_path && given.takes("line") {
+            given.offer("line", &first.into());
+        } else if is_file_path && given.takes("start_line") {
+            if given.get("start_line").is_none() {
+                given.offer("start_line", &first.into());
+                given.offer("end_line", &last.into());
+            }
+        } else if reading.tool.effect == Effect::Edits {
+            // The lines add nothing to an edit that names its one place in another way.
+            let is_placed = given.takes("span_id")
+                || (given.takes("occurrence") && given.get("occurrence").is_none());
+            ensure!(
+                is_file_path && is_placed,
+                "{} cannot keep to the lines in {}. Nothing was changed. Give the path alone.",
+                reading.tool.name,
+                echo(&whole, 200)
+            );
+        }
+    }
+    Ok(())
+}
+
+/// Whether an edit must not go ahead without an argument that it does not know.
+pub fn may_change_meaning(name: &str, value: &Value) -> bool {
+    let name = snake_case(name);
+    let is_weighty = || WEIGHTY_WORDS.split(' ').any(|word| name.split('_').any(|it| it == word));
+    match value {
+        Value::Null => false,
+        Value::Bool(is_on) => *is_on,
+        Value::Number(_) => true,
+        Value::String(text) if text.trim().parse::<f64>().is_ok() => true,
+        Value::String(text) => switch(value).unwrap_or_else(|| !text.is_empty() && is_weighty()),
+        Value::Array(items) => !items.is_empty(),
+        Value::Object(fields) => fields.iter().any(|(name, it)| may_change_meaning(name, it)),
+    }
+}
+
+pub fn asks_for_preview(name: &str, value: &Value) -> bool {
+    snake_case(name) == "dry_run" && switch(value) == Some(true)
+}
+
+/// The parts of `path:line`, `path:line:column` or `path:start-end`.
+fn location(text: &str) -> Option<(&str, u32, Option<u32>)> {
+    let (path, lines) = text.strip_suffix(':').unwrap_or(text).rsplit_once(':')?;
+    if let Some((first, last)) = lines.split_once('-') {
+        return Some((path, first.parse().ok()?, Some(last.parse().ok()?)));
+    }
+    let number = lines.parse().ok()?;
+    let with_column = path.rsplit_once(':').and_then(|(path, it)| Some((path, it.parse().ok()?)));
+    let (path, line) = with_column.unwrap_or((path, number));
+    Some((path, line, None))
+}
+
+/// `dry_run` for `dryRun` and `dry-run`.
+fn snake_case(name: &str) -> String {
+    let mut snake = String::new();
+    for (before, character) in std::iter::once(' ').chain(name.chars()).zip(name.chars()) {
+        if before.is_ascii_lowercase() && character.is_ascii_uppercase() {
+            snake.push('_');
+        }
+        snake.push(if character == '-' { '_' } else { character.to_ascii_lowercase() });
+    }
+    snake
+}
