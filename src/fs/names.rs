@@ -59,11 +59,19 @@ pub(super) fn escape(name: &OsStr) -> Cow<'_, str> {
     if let Some(plain) = name.to_str().filter(|name| !name.contains(is_escaped)) {
         return plain.into();
     }
-    path_from_bytes(name.as_encoded_bytes()).into()
+    escape_bytes(name.as_encoded_bytes(), is_escaped).into()
 }
 
 /// A path that another program gave as bytes, spelt as walks spell it.
 pub fn path_from_bytes(bytes: &[u8]) -> String {
+    let names = bytes.split(|byte| *byte == b'/').map(|name| {
+        let misleads = cfg!(unix) && reads_as_answer(name);
+        escape_bytes(name, |it| it.is_ascii_control() || (misleads && it == ':'))
+    });
+    names.collect::<Vec<_>>().join("/")
+}
+
+fn escape_bytes(bytes: &[u8], is_escaped: impl Fn(char) -> bool) -> String {
     let mut escaped = String::new();
     for chunk in bytes.utf8_chunks() {
         for character in chunk.valid().chars() {
