@@ -5,14 +5,17 @@
 mod http;
 mod hub;
 mod local;
+mod model;
 mod remote;
 mod selection;
+mod throttle;
 mod tokenizer;
 
 use anyhow::{Result, ensure};
 
 pub use hub::Download;
-pub use selection::{Key, Model, Options, Provider, Selection};
+pub use model::{Key, Model, Provider};
+pub use selection::{Options, Selection};
 
 /// A model that maps texts of like meaning to nearby vectors of length 1.
 pub trait Embedder: Send + Sync {

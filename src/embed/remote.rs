@@ -9,7 +9,8 @@ use reqwest::{StatusCode, Url, redirect};
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use super::selection::{Key, Model, Provider};
+use super::model::{Key, Model, Provider};
+use super::throttle::Throttle;
 use super::{Batching, Embedder, http, normalized};
 use crate::text::head;
 
@@ -22,6 +23,8 @@ const QUERY_TIMEOUT: Duration = Duration::from_secs(3);
 const BATCH_TIMEOUT: Duration = Duration::from_secs(180);
 const FIRST_BACKOFF: Duration = Duration::from_millis(500);
 const LONGEST_WAIT: Duration = Duration::from_secs(300);
+/// Leaves a query the last of the five requests at once that Jina documents.
+const MOST_AT_ONCE: usize = 4;
 
 pub struct Remote {
     client: Client,
@@ -29,6 +32,7 @@ pub struct Remote {
     model: Model,
     key: Option<Key>,
     how_to_give_key: &'static str,
+    throttle: Throttle,
 }
 
 impl Remote {
@@ -42,11 +46,12 @@ impl Remote {
         url.set_path(&format!("{base}/embeddings"));
         Ok(Self {
             // A redirect would send code to an address that the user did not choose.
-            client: http::client_for(&url).redirect(redirect::Policy::none()).build()?,
+            client: http::client(&url, |client| client.redirect(redirect::Policy::none()))?,
             endpoint: url,
             model: model.clone(),
             key,
             how_to_give_key,
+            throttle: Throttle::new(MOST_AT_ONCE),
         })
     }
 
@@ -59,8 +64,14 @@ impl Remote {
     ) -> Result<Vec<Vec<f32>>> {
         let mut retries = 0;
         loop {
+            // Someone waits for a query, so it does not queue behind a build's batches.
+            let turn = (purpose == Purpose::Document).then(|| self.throttle.wait(stopped));
             ensure!(!stopped(), "stopped");
-            let failure = match self.request(texts, purpose) {
+            let outcome = self.request(texts, purpose);
+            if let Some(turn) = turn {
+                turn.end(outcome.as_ref().is_err_and(|failure| failure.is_rate_limit));
+            }
+            let failure = match outcome {
                 Ok(vectors) => return Ok(vectors),
                 Err(failure) => failure,
             };
@@ -100,6 +111,7 @@ impl Remote {
         let unanswered = |error: reqwest::Error| Failure {
             remedy: Remedy::Retry { times: 3, after: None },
             message: format!("did not answer: {}", http::cause(error)),
+            is_rate_limit: false,
         };
         let response = request.send().map_err(unanswered)?;
         let (status, after) = (response.status(), retry_after(response.headers()));
@@ -110,13 +122,17 @@ impl Remote {
         vectors_in(&body, texts.len()).map_err(|error| Failure {
             remedy: Remedy::None,
             message: format!("{error}; check --embedding-url"),
+            is_rate_limit: false,
         })
     }
 
     fn refusal(&self, status: StatusCode, after: Option<Duration>, body: &str) -> Failure {
         let lowercase = body.to_lowercase();
         let says = |phrases: &[&str]| phrases.iter().any(|phrase| lowercase.contains(phrase));
-        let is_unpaid = says(&["insufficient_quota", "insufficient_balance", "current quota"]);
+        // Google words a limit by the minute as OpenAI words an empty account.
+        let is_passing = says(&["resource_exhausted", "per minute", "perminute", "retry in"]);
+        let is_unpaid = says(&["insufficient_quota", "insufficient_balance"])
+            || (says(&["current quota"]) && !is_passing);
         let is_too_long = says(&[
             "too long",
             "too large",
@@ -149,7 +165,7 @@ impl Remote {
         };
         let reason = reason(body, self.key.as_ref());
         let message = format!("answered {} ({reason}); {advice}", status.as_u16());
-        Failure { remedy, message }
+        Failure { remedy, message, is_rate_limit: status == StatusCode::TOO_MANY_REQUESTS }
     }
 }
 
@@ -168,10 +184,9 @@ impl Embedder for Remote {
         Ok(vectors.concat())
     }
 
-    /// Within Voyage's 120,000 tokens a request, and leaves a query the last of Jina's five
-    /// requests at once.
+    /// Within Voyage's 120,000 tokens a request.
     fn batching(&self) -> Batching {
-        Batching { max_texts: 64, max_bytes: 100_000, concurrency: 4 }
+        Batching { max_texts: 64, max_bytes: 100_000, concurrency: MOST_AT_ONCE }
     }
 }
 
@@ -184,6 +199,7 @@ enum Purpose {
 struct Failure {
     remedy: Remedy,
     message: String,
+    is_rate_limit: bool,
 }
 
 #[derive(Clone, Copy)]

@@ -149,13 +149,7 @@ impl<'a> Repository<'a> {
         let blob = blobs.join(&file.etag);
         if !blob.is_file() {
             fs::create_dir_all(&blobs).with_context(|| blobs.display().to_string())?;
-            let mut builder = tempfile::Builder::new();
-            #[cfg(unix)]
-            builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o666));
-            let mut partial = builder.suffix(".incomplete").tempfile_in(&blobs)?;
-            hub.receive(file, &mut partial, progress)?;
-            partial.as_file().sync_all()?;
-            partial.persist(&blob)?;
+            download_blob(hub, file, &blob, progress)?;
         }
         let entry = self.folder.join("snapshots").join(&file.commit).join(file.name);
         fs::create_dir_all(entry.parent().unwrap_or(&self.folder))?;
@@ -172,6 +166,31 @@ impl<'a> Repository<'a> {
         }
         Ok(())
     }
+}
+
+/// What has arrived stays beside `blob`, so that a later download resumes.
+fn download_blob(
+    hub: &Hub,
+    file: &RemoteFile,
+    blob: &Path,
+    progress: &dyn Fn(u64, u64),
+) -> Result<()> {
+    let path = blob.with_extension("moatless.incomplete");
+    let mut partial =
+        fs::File::options().read(true).write(true).create(true).truncate(false).open(&path)?;
+    // Another server may be downloading the same file. Without locks, the checksum still guards it.
+    let _ = partial.lock();
+    let outcome = match blob.is_file() {
+        true => Ok(()),
+        false => hub.receive(file, &mut partial, progress).and_then(|()| {
+            partial.sync_all()?;
+            Ok(fs::rename(&path, blob)?)
+        }),
+    };
+    if path.metadata().is_ok_and(|left| left.len() == 0) {
+        let _ = fs::remove_file(&path);
+    }
+    outcome
 }
 
 fn variable(name: &str) -> Option<String> {

@@ -24,19 +24,31 @@ const DIMENSIONS: usize = 3;
 
 pub struct Hub {
     pub url: String,
-    /// The first line of each request.
+    /// The first line of each request, and its range if it has one.
     pub requests: Arc<Mutex<Vec<String>>>,
+}
+
+pub enum Fault {
+    Status(u16),
+    /// The connection ends after this many bytes of the body.
+    Cut(usize),
 }
 
 impl Hub {
     pub fn start(files: Files) -> Self {
+        Self::with_faults(files, &[])
+    }
+
+    /// Each download of the network meets the next of `faults`.
+    pub fn with_faults(files: Files, faults: &'static [Fault]) -> Self {
         let listener = TcpListener::bind("127.0.0.1:0").unwrap();
         let url = format!("http://{}", listener.local_addr().unwrap());
         let requests = Arc::<Mutex<Vec<String>>>::default();
         let own = requests.clone();
         std::thread::spawn(move || {
+            let mut faults = faults.iter();
             for stream in listener.incoming().flatten() {
-                serve(&stream, &files, &own);
+                serve(&stream, &files, &own, &mut faults);
             }
         });
         Self { url, requests }
@@ -75,16 +87,33 @@ fn network() -> Vec<u8> {
     [number(1, 8), bytes(7, &[&graph.concat()]), bytes(8, &[&number(2, 17)])].concat()
 }
 
-fn serve(mut stream: &TcpStream, files: &Files, requests: &Mutex<Vec<String>>) -> Option<()> {
+fn serve(
+    mut stream: &TcpStream,
+    files: &Files,
+    requests: &Mutex<Vec<String>>,
+    faults: &mut std::slice::Iter<Fault>,
+) -> Option<()> {
     let lines = BufReader::new(stream).lines().map_while(Result::ok);
     let head: Vec<String> = lines.take_while(|line| !line.is_empty()).collect();
     let request = head.first()?;
-    requests.lock().push(request.clone());
+    let range = head.iter().find_map(|line| line.strip_prefix("range: bytes="));
+    requests.lock().push(format!("{request} {}", range.unwrap_or_default()));
     let file = files.iter().find(|(name, _)| request.contains(&format!("/{name} ")));
-    let (status, body) = file.map_or((404, &[][..]), |(_, body)| (200, body));
+    let (mut status, mut body) = file.map_or((404, &[][..]), |(_, body)| (200, body));
     let etag: String = Sha256::digest(body).iter().map(|byte| format!("{byte:02x}")).collect();
+    if let Some(range) = range {
+        (status, body) = (206, &body[range.trim_end_matches('-').parse().ok()?..]);
+    }
+    let mut sent = if request.starts_with("GET") { body } else { &[] };
+    if !sent.is_empty() && request.contains(".onnx ") {
+        match faults.next() {
+            Some(Fault::Status(code)) => status = *code,
+            Some(Fault::Cut(length)) => sent = &sent[..*length],
+            None => {}
+        }
+    }
     let headers = format!("x-repo-commit: abc123\r\netag: \"{etag}\"\r\nconnection: close");
     write!(stream, "HTTP/1.1 {status} -\r\n{headers}\r\ncontent-length: {}\r\n\r\n", body.len())
         .ok()?;
-    stream.write_all(if request.starts_with("GET") { body } else { &[] }).ok()
+    stream.write_all(sent).ok()
 }

@@ -8,7 +8,7 @@ use std::sync::Arc;
 use moatless_mcp::embed::{Download, Embedder, Options, Selection};
 use serde_json::json;
 
-use super::hub::{Files, Hub, toy_model};
+use super::hub::{Fault, Files, Hub, toy_model};
 use super::store::project_of_format_1;
 use super::{FILES, assert_finds, assert_has, build, search, status, wait_for_state};
 use crate::harness::{Project, Server, files_below};
@@ -54,6 +54,22 @@ fn a_named_model_is_downloaded_once_and_only_for_a_build() {
     let answer = search(&mut project.serve_with(&variables), "moor vessel");
     assert_has(&answer, "build_vector_index downloads it");
     assert!(hub.requests.lock().is_empty());
+}
+
+#[test]
+fn a_download_is_tried_again_and_resumes_even_in_another_process() {
+    use Fault::{Cut, Status};
+    let faults = &[Cut(40), Status(503), Cut(30), Status(403), Status(403)];
+    let (project, hub) = (Project::new(&FILES), Hub::with_faults(toy_model(), faults));
+    let variables = [("MOATLESS_EMBEDDING_MODEL", "some/toy"), ("HF_ENDPOINT", &hub.url)];
+    assert_has(&project.serve_with(&variables).error("build_vector_index", json!({})), "403");
+    let mut server = project.serve_with(&variables);
+    build(&mut server);
+    assert_finds(&mut server, "my car", "garage.py");
+    let requests = hub.requests.lock();
+    let downloads = requests.iter().filter(|it| it.starts_with("GET") && it.contains(".onnx "));
+    let ranges: Vec<&str> = downloads.flat_map(|it| it.rsplit(' ').next()).collect();
+    assert_eq!(ranges, ["", "40-", "40-", "70-", "", "70-"]);
 }
 
 #[test]

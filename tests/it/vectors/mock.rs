@@ -40,6 +40,8 @@ pub struct State {
     pub outage: Option<Reply>,
     /// Requests after this many wait until it is lifted, and are then dropped unanswered.
     pub stall_after: Option<usize>,
+    /// More requests at once than this are answered with 429.
+    pub most_at_once: Option<usize>,
     in_flight: usize,
 }
 
@@ -130,9 +132,18 @@ fn serve(
     locked.in_flight += 1;
     let is_crowded = locked.in_flight > 5;
     let scripted = locked.outage.clone().or_else(|| locked.next_replies.pop_front());
+    let is_over_limit = locked.most_at_once.map(|most| locked.in_flight > most);
     drop(locked);
 
     let reply = match scripted {
+        None if is_over_limit == Some(true) => {
+            Reply::error(429, "Concurrency limit exceeded").with_headers("retry-after: 0\r\n")
+        }
+        None if is_over_limit == Some(false) => {
+            // Long enough for requests to overlap.
+            std::thread::sleep(Duration::from_millis(150));
+            answer(&request)
+        }
         Some(reply) => reply,
         None if head.first()?.split([' ', '?']).take(2).ne(["POST", "/v1/embeddings"]) => {
             Reply::error(404, "Not found")

@@ -62,11 +62,36 @@ fn passing_failures_are_tried_again() {
         state.next_replies.extend([
             Reply::error(503, "Busy"),
             Reply::error(429, "Slow down").with_headers("retry-after: 0\r\n"),
+            Reply::error(429, "You exceeded your current quota. Please retry in 0.1s.")
+                .with_headers("retry-after: 0\r\n"),
             Reply::error(500, "Oops").with_headers("retry-after-ms: 5\r\n"),
         ]);
     });
     assert_has(&build(&mut rig.serve()), "coverage: 4 of 4 chunks");
-    assert_eq!(bodies(&rig).len(), 4);
+    assert_eq!(bodies(&rig).len(), 5);
+}
+
+#[test]
+fn a_limit_of_two_requests_at_once_is_learnt() {
+    let rig = Rig::new(Api::Jina);
+    rig.add_functions(9 * BATCH);
+    rig.mock.with(|state| state.most_at_once = Some(2));
+    build(&mut rig.serve());
+    assert_eq!(rig.mock.take_embedded().len(), 9 * BATCH + 4);
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn only_https_needs_certificates() {
+    let rig = Rig::new(Api::LlamaCpp);
+    let index = |url: &str| {
+        let mut command = rig.project.command();
+        command
+            .envs(["SSL_CERT_FILE", "SSL_CERT_DIR"].map(|name| (name, rig.project.path("none"))));
+        rig.project.finish(command.args(["index", "--vectors", "--embedding-url", url]))
+    };
+    assert_has(&index(&rig.mock.url.replace("http", "https")).stderr, "set SSL_CERT_FILE");
+    assert_has(&index(&rig.mock.url).ok(), "coverage: 4 of 4 chunks");
 }
 
 #[test]
