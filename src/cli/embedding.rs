@@ -2,7 +2,7 @@
 
 use anyhow::Result;
 
-use super::settings;
+use super::variables::variable;
 use crate::embed::{Key, Options, Provider, Selection};
 
 // Not `Debug`, and the keys' variables are not read by clap, whose help would print them.
@@ -39,7 +39,7 @@ pub struct EmbeddingArgs {
 impl EmbeddingArgs {
     pub fn selection(&self) -> Result<Selection> {
         // Clap's error for a bad value would name only the flag.
-        let named = settings::variable("MOATLESS_EMBEDDER", "local, jina or openai", |text| {
+        let named = variable("MOATLESS_EMBEDDER", "local, jina or openai", |text| {
             clap::ValueEnum::from_str(text, true).ok()
         })?;
         let flag = |value: &Option<String>| value.as_deref().and_then(Key::new);

@@ -7,6 +7,7 @@ mod logging;
 mod output;
 mod settings;
 mod terminal;
+mod variables;
 
 use std::ffi::OsString;
 use std::io::IsTerminal;
@@ -21,6 +22,7 @@ pub use settings::Flags;
 
 use crate::tools::{Caller, ToolRegistry};
 use crate::workspace::WorkspaceAdapter;
+use variables::is_placeholder;
 
 const NAME: &str = env!("CARGO_PKG_NAME");
 
@@ -63,7 +65,7 @@ enum Command {
 }
 
 pub fn main() -> ExitCode {
-    settings::forget_empty_variables();
+    variables::forget_unfilled();
     crate::work::limit_heaps();
     crate::work::signals::survive_size_limit();
     run(&read_command_line()).unwrap_or_else(|error| {
@@ -73,7 +75,8 @@ pub fn main() -> ExitCode {
 }
 
 fn read_command_line() -> ArgMatches {
-    let (command, mut words) = (Cli::command(), std::env::args_os().collect::<Vec<_>>());
+    let command = Cli::command();
+    let mut words = without_unfilled_flags(&command, std::env::args_os());
     // Clap would take a subcommand for the flag's optional key. Its own cure, which puts
     // subcommands first, would refuse `--workspace search`.
     let is_bare = |pair: &[OsString]| {
@@ -83,6 +86,29 @@ fn read_command_line() -> ArgMatches {
         words[at].push("=");
     }
     command.get_matches_from(words)
+}
+
+/// Leaves out each of the server's flags whose value is a placeholder.
+fn without_unfilled_flags(
+    command: &clap::Command,
+    words: impl Iterator<Item = OsString>,
+) -> Vec<OsString> {
+    let takes_value = |flag: &str| {
+        let mut flags = command.get_arguments().filter(|arg| arg.get_action().takes_values());
+        flag.strip_prefix("--").is_some_and(|name| flags.any(|arg| arg.get_long() == Some(name)))
+    };
+    let (mut words, mut kept) = (words.peekable(), Vec::new());
+    while let Some(word) = words.next() {
+        let text = word.to_str().unwrap_or_default();
+        let is_unfilled = match text.split_once('=') {
+            Some((flag, value)) => takes_value(flag) && is_placeholder(value.as_ref()),
+            None => takes_value(text) && words.next_if(|value| is_placeholder(value)).is_some(),
+        };
+        if !is_unfilled {
+            kept.push(word);
+        }
+    }
+    kept
 }
 
 fn run(matches: &ArgMatches) -> Result<ExitCode> {

@@ -7,6 +7,7 @@ use anyhow::{Result, anyhow};
 
 use super::NAME;
 use super::embedding::EmbeddingArgs;
+use super::variables::{number, switch, variable};
 use crate::fs::{Policy, watch};
 use crate::workspace::Settings;
 
@@ -96,50 +97,12 @@ impl Flags {
     }
 }
 
-/// Clients' forms leave unfilled variables empty, which clap would take for values.
-pub fn forget_empty_variables() {
-    for (name, value) in std::env::vars_os() {
-        let is_ours = name.to_str().is_some_and(|name| name.starts_with("MOATLESS_"));
-        // An empty list of forbidden folders means that there are none.
-        if is_ours && value.is_empty() && name != "MOATLESS_FORBIDDEN_DIRS" {
-            // SAFETY: this runs first in `main`, before any other thread exists.
-            unsafe { std::env::remove_var(name) };
-        }
-    }
-}
-
 /// With the links in its existing part followed, as walks spell it.
 fn real_path(path: &std::path::Path) -> PathBuf {
     let real = path.ancestors().find_map(|known| {
         Some(dunce::canonicalize(known).ok()?.join(path.strip_prefix(known).ok()?))
     });
     real.unwrap_or_else(|| path.to_owned())
-}
-
-pub fn variable<T>(
-    name: &str,
-    expected: &str,
-    parse: impl Fn(&str) -> Option<T>,
-) -> Result<Option<T>> {
-    let Some(value) = std::env::var_os(name) else { return Ok(None) };
-    let value = value.to_string_lossy();
-    parse(value.trim())
-        .map(Some)
-        .ok_or_else(|| anyhow!("{name} must be {expected}, not {value:?}."))
-}
-
-fn number(name: &str, least: u64) -> Result<Option<u64>> {
-    variable(name, &format!("a whole number, {least} or more"), |text| {
-        text.parse().ok().filter(|number| *number >= least)
-    })
-}
-
-fn switch(name: &str) -> Result<Option<bool>> {
-    variable(name, "true or false", |text| match text.to_ascii_lowercase().as_str() {
-        "true" | "1" | "yes" | "on" => Some(true),
-        "false" | "0" | "no" | "off" => Some(false),
-        _ => None,
-    })
 }
 
 fn watch_mode(text: &str) -> Option<watch::Mode> {

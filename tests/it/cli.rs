@@ -62,7 +62,20 @@ fn a_bad_setting_is_named() {
         assert!(error.contains(name), "{error}");
         // A client's form leaves a variable empty when it is not filled in.
         project.finish(project.command().env(name, "")).ok();
+        project.finish(project.command().env(name, "${user_config.x}")).ok();
     }
+}
+
+#[test]
+fn a_placeholder_that_the_client_did_not_fill_selects_nothing() {
+    let project = Project::new(&[("a.py", "text = '${x}'\n")]);
+    let mut command = project.command();
+    command.env("JINA_API_KEY", "${JINA_API_KEY}");
+    command.args(["--workspace", "${workspaceFolder}", "--jina-api-key", "${env:KEY}"]);
+    command.args(["--openai-api-key=${KEY}", "call", "vector_index_status"]);
+    let status = project.finish(&mut command).ok();
+    assert!(status.contains("no code leaves this machine"), "{status}");
+    assert!(project.run(&["search", "${text}"]).ok().contains("a.py"));
 }
 
 #[test]
