@@ -1,4 +1,4 @@
-# A tag such as v0.1.0 builds an archive and a wheel for each platform, and drafts a release with them.
+# A tag such as v0.1.0 builds every package for each platform, and drafts a release with them.
 # Run by hand, it only builds.
 name: Release
 
@@ -32,6 +32,8 @@ jobs:
     timeout-minutes: 60
     env:
       TARGET: ${{ matrix.target }}
+      # Otherwise the program would need the Visual C++ Redistributable.
+      CARGO_TARGET_X86_64_PC_WINDOWS_MSVC_RUSTFLAGS: -C target-feature=+crt-static
     steps:
       - uses: actions/checkout@v5
         with:
@@ -54,12 +56,24 @@ jobs:
       - name: Check that the tag is the version
         if: github.ref_type == 'tag'
         run: test "$(moatless-mcp --version)" = "moatless-mcp ${GITHUB_REF_NAME#v}"
-      - name: Archive the wheel's binaries
+      - name: Take the wheel's binaries
+        run: |
+          python -m zipfile -e wheels/*.whl unpacked
+          mv unpacked/*.data/scripts "moatless-mcp-$TARGET"
+          chmod +x "moatless-mcp-$TARGET"/*
+      - name: On Linux, replace the server with one that needs no shared library
+        if: runner.os == 'Linux'
+        env:
+          # The container leaves its own target folder to another user.
+          CARGO_TARGET_DIR: ${{ runner.temp }}/static
+        run: |
+          rustup toolchain install
+          packaging/static-linux.sh "moatless-mcp-$TARGET/moatless-mcp"
+          "moatless-mcp-$TARGET/moatless-mcp" search "edit a client's configuration file" >hits.txt
+          grep -q src/cli/clients hits.txt
+      - name: Archive them
         run: |
           name=moatless-mcp-$TARGET
-          python -m zipfile -e wheels/*.whl unpacked
-          mv unpacked/*.data/scripts "$name"
-          chmod +x "$name"/*
           cp LICENSE README.md "$name"
           mkdir dist
           cp wheels/*.whl dist
@@ -74,9 +88,38 @@ jobs:
           path: dist
           if-no-files-found: error
 
+  packages:
+    needs: build
+    runs-on: ubuntu-24.04
+    steps:
+      - uses: actions/checkout@v5
+        with:
+          persist-credentials: false
+      - uses: actions/download-artifact@v5
+        with:
+          path: archives
+          merge-multiple: true
+      - name: Pack for npm, Claude Desktop, Claude Code and the MCP registry
+        working-directory: archives
+        run: |
+          for archive in *.tar.gz; do tar -xzf "$archive"; done
+          unzip -q ./*.zip
+          shopt -s extglob
+          binaries=()
+          for binary in moatless-mcp-*/moatless-mcp?(.exe); do
+            folder=${binary%/*}
+            binaries+=("${folder#moatless-mcp-}=$binary")
+          done
+          ../packaging/build.py --repository "$GITHUB_REPOSITORY" "${binaries[@]}"
+      - uses: actions/upload-artifact@v4
+        with:
+          name: packages
+          path: dist
+          if-no-files-found: error
+
   release:
     if: github.ref_type == 'tag'
-    needs: [check, build]
+    needs: [check, packages]
     runs-on: ubuntu-24.04
     permissions:
       contents: write
@@ -112,5 +155,5 @@ jobs:
         with:
           path: dist
           merge-multiple: true
-      - run: rm dist/*.tar.gz dist/*.zip
+      - run: find dist -type f ! -name '*.whl' -delete
       - uses: pypa/gh-action-pypi-publish@release/v1
