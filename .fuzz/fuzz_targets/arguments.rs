@@ -1,7 +1,7 @@
 //! Any arguments are read or refused, and the tools that only read answer within the size limit.
 #![no_main]
 
-use moatless_mcp::tools::{ Caller, Effect, TOOLS, ToolRegistry};
+use moatless_mcp::tools::{Caller, Effect, TOOLS, ToolRegistry};
 use moatless_mcp::work::Control;
 use moatless_mcp_fuzz::{WORKSPACE, fields};
 use serde_json::{Map, Value};
@@ -15,7 +15,7 @@ libfuzzer_sys::fuzz_target!(|input: &[u8]| {
     if spec.effect == Effect::ReadOnly && !given.is_empty() {
         let registry = ToolRegistry::new(WORKSPACE.clone(), Caller::Terminal);
         let reply = registry.call(tool, given, &Control::default());
-        assert!(reply.text.len() <= WORKSPACE.settings().max_output, "{}", reply.text);
+        assert!(reply.text.len() <= registry.limits().max_output, "{}", reply.text);
         assert!(!reply.text.is_empty());
     }
 });

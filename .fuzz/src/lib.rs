@@ -24,6 +24,7 @@ pub static WORKSPACE: LazyLock<Arc<WorkspaceAdapter>> = LazyLock::new(|| {
     }
     let settings = Settings {
         workspace: Some(root),
+        fallback_folder: ".".into(),
         policy: Policy {
             allow_hidden: true,
             allow_version_control: true,
@@ -37,10 +38,12 @@ pub static WORKSPACE: LazyLock<Arc<WorkspaceAdapter>> = LazyLock::new(|| {
         embedding: Default::default(),
         max_vector_scan: usize::MAX,
         read_only: true,
+        tools: None,
         max_results: 3,
         search_timeout: Duration::from_secs(5),
         // Small, so that answers are often cut.
-        max_output: 300,
+        max_output: Some(300),
+        call_time: None,
     };
     Arc::new(WorkspaceAdapter::open(settings).unwrap())
 });

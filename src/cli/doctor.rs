@@ -4,33 +4,26 @@ use std::path::Path;
 use std::process::ExitCode;
 
 use anyhow::Result;
-use clap::ValueEnum;
 
-use super::clients::{Client, Config, ENTRY};
+use super::finding::Finding::{self, Fault, Good, Note};
 use super::output::{self, GREEN, RED, YELLOW};
 use super::settings::Flags;
+use super::{clients, discovery};
 use crate::embed::Download;
 use crate::index::Freshness;
 use crate::text::{count, size};
 use crate::workspace::WorkspaceAdapter;
 
-enum Finding {
-    Good(String),
-    /// Nothing is broken, but the user may want to act.
-    Note(String),
-    Fault(String),
-}
-
-use Finding::{Fault, Good, Note};
-
 pub fn run(flags: &Flags) -> Result<ExitCode> {
-    let mut findings = match flags.settings().and_then(WorkspaceAdapter::open) {
+    let mut findings = match flags.server_settings().and_then(WorkspaceAdapter::open) {
         Ok(workspace) => examine(&workspace),
         Err(error) => vec![("settings", Fault(format!("{error:#}")))],
     };
-    let folder = flags.folder()?;
-    let clients = Client::value_variants().iter().filter_map(|&it| client(it, &folder));
-    let mut clients: Vec<Finding> = clients.collect();
+    let project = match flags.workspace {
+        Some(_) => flags.folder()?,
+        None => discovery::start_folder(),
+    };
+    let mut clients = clients::review(&project);
     if clients.is_empty() {
         clients.push(Note("none starts this server here. Run: moatless-mcp install CLIENT".into()));
     }
@@ -119,34 +112,6 @@ fn vectors(workspace: &WorkspaceAdapter) -> Finding {
             Note("none, and search works without. To add them: moatless-mcp index --vectors".into())
         }
     }
-}
-
-/// `None` if the client has no entry for this server.
-fn client(client: Client, workspace: &Path) -> Option<Finding> {
-    let file = client.config_file(workspace).ok()?;
-    let config = match Config::load(client, &file) {
-        Ok(config) => config,
-        Err(error) => return Some(Fault(format!("{client}: {error:#}. Mend that file."))),
-    };
-    let entry = config.entry()?;
-    let (place, mend) =
-        (format!("{client}: {}", file.display()), format!("Run: moatless-mcp install {client}"));
-    // Only the client knows what its variables, such as ${workspaceFolder}, stand for.
-    let is_literal = |text: &&str| !text.contains('$');
-    let served = entry.workspace().filter(is_literal).map(|folder| workspace.join(folder));
-    Some(match served {
-        _ if is_literal(&entry.command) && which::which(entry.command).is_err() => {
-            Fault(format!("{place} starts {:?}, which is no program. {mend}", entry.command))
-        }
-        Some(served) if !served.is_dir() => {
-            Fault(format!("{place} serves {}, which is no folder. {mend}", served.display()))
-        }
-        _ if !entry.enabled => Note(format!("{place} has `{ENTRY}` turned off")),
-        Some(served) if dunce::canonicalize(&served).is_ok_and(|real| real != workspace) => {
-            Note(format!("{place} serves another project, {}. {mend}", served.display()))
-        }
-        _ => Good(place),
-    })
 }
 
 /// Writes in `folder`, or where it would be made, and leaves nothing behind.

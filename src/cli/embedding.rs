@@ -2,6 +2,7 @@
 
 use anyhow::Result;
 
+use super::folders::expand_home;
 use super::variables::variable;
 use crate::embed::{Key, Options, Provider, Selection};
 
@@ -44,9 +45,10 @@ impl EmbeddingArgs {
         })?;
         let flag = |value: &Option<String>| value.as_deref().and_then(Key::new);
         let variable = |name| flag(&std::env::var(name).ok());
+        let model = self.embedding_model.as_deref().map(|name| expand_home(name.as_ref()));
         let selection = Selection::new(Options {
             embedder: self.embedder.or(named),
-            model: self.embedding_model.clone(),
+            model: model.map(|name| name.to_string_lossy().into_owned()),
             url: self.embedding_url.clone(),
             jina_flag: self.jina_api_key.as_ref().map(flag),
             openai_flag: flag(&self.openai_api_key),

@@ -1,8 +1,12 @@
 //! The command line: flags, subcommands and exit codes.
 
 mod clients;
+mod discovery;
 mod doctor;
 mod embedding;
+mod finding;
+mod folders;
+mod hook;
 mod logging;
 mod output;
 mod settings;
@@ -21,7 +25,7 @@ use clap_complete::Shell;
 pub use settings::Flags;
 
 use crate::tools::{Caller, ToolRegistry};
-use crate::workspace::WorkspaceAdapter;
+use crate::workspace::{Settings, WorkspaceAdapter};
 use variables::is_placeholder;
 
 const NAME: &str = env!("CARGO_PKG_NAME");
@@ -60,6 +64,8 @@ enum Command {
     Uninstall(clients::Target),
     /// Check the workspace, cache, watcher, embedder and clients; exits with 1 on a fault
     Doctor,
+    /// Keep a Claude Code agent's calls on its worktree; the plugin runs this as a hook
+    Hook,
     /// Print a shell's completion script
     Completions { shell: Shell },
 }
@@ -115,18 +121,20 @@ fn run(matches: &ArgMatches) -> Result<ExitCode> {
     let Cli { command, flags } = Cli::from_arg_matches(matches)?;
     logging::start(flags.debug);
     let succeeded = |()| ExitCode::SUCCESS;
+    let with_all_tools = || flags.settings().map(|settings| Settings { tools: None, ..settings });
     match command {
-        None => with_workspace(&flags, serve).map(succeeded),
-        Some(Command::Search(search)) => with_workspace(&flags, |it| search.run(it)),
-        Some(Command::Call(call)) => with_workspace(&flags, |it| call.run(it)),
-        Some(Command::Index(index)) => with_workspace(&flags, |it| index.run(it)),
+        None => with_workspace(flags.server_settings()?, serve).map(succeeded),
+        Some(Command::Search(search)) => with_workspace(with_all_tools()?, |it| search.run(it)),
+        Some(Command::Call(call)) => with_workspace(flags.settings()?, |it| call.run(it)),
+        Some(Command::Index(index)) => with_workspace(with_all_tools()?, |it| index.run(it)),
         Some(Command::Install(install)) => {
             // Opening it refuses here the settings that the server would refuse later, unseen.
             let workspace = WorkspaceAdapter::open(flags.settings()?)?;
-            install.run(&workspace, &Cli::command(), matches).map(succeeded)
+            install.run(workspace.path(), &Cli::command(), matches).map(succeeded)
         }
         Some(Command::Uninstall(target)) => target.uninstall(&flags.folder()?).map(succeeded),
         Some(Command::Doctor) => doctor::run(&flags),
+        Some(Command::Hook) => hook::run().map(succeeded),
         Some(Command::Completions { shell }) => {
             let mut script = Vec::new();
             clap_complete::generate(shell, &mut Cli::command(), NAME, &mut script);
@@ -136,10 +144,10 @@ fn run(matches: &ArgMatches) -> Result<ExitCode> {
 }
 
 fn with_workspace<T>(
-    flags: &Flags,
+    settings: Settings,
     work: impl FnOnce(&Arc<WorkspaceAdapter>) -> Result<T>,
 ) -> Result<T> {
-    let workspace = Arc::new(WorkspaceAdapter::open(flags.settings()?)?);
+    let workspace = Arc::new(WorkspaceAdapter::open(settings)?);
     let outcome = work(&workspace);
     workspace.stop();
     outcome

@@ -3,12 +3,14 @@
 use std::path::PathBuf;
 use std::time::Duration;
 
-use anyhow::{Result, anyhow};
+use anyhow::{Context, Result, anyhow};
 
-use super::NAME;
 use super::embedding::EmbeddingArgs;
-use super::variables::{number, switch, variable};
-use crate::fs::{Policy, watch};
+use super::folders::{self, expand_home};
+use super::variables::{number, seconds, switch, variable};
+use super::{NAME, discovery};
+use crate::fs::{Policy, real_path, watch};
+use crate::tools::tools_named;
 use crate::workspace::Settings;
 
 const FORBIDDEN_DIRS: &str = "node_modules,.venv,venv,__pycache__,.pytest_cache";
@@ -16,7 +18,7 @@ const FORBIDDEN_DIRS: &str = "node_modules,.venv,venv,__pycache__,.pytest_cache"
 #[derive(clap::Args)]
 #[command(next_help_heading = "Settings")]
 pub struct Flags {
-    /// The project's folder [default: the working folder]
+    /// The project's folder [default: the client's, else the working folder]
     #[arg(long, global = true, env = "MOATLESS_WORKSPACE", value_name = "DIR")]
     pub workspace: Option<PathBuf>,
 
@@ -27,6 +29,10 @@ pub struct Flags {
     /// Offer no tool that edits files, runs tests or deletes vectors [env: MOATLESS_READ_ONLY]
     #[arg(long, global = true)]
     pub read_only: bool,
+
+    /// The tools to offer: all, lean or names, with commas between [default: all]
+    #[arg(long, global = true, env = "MOATLESS_TOOLS", value_name = "LIST")]
+    pub tools: Option<String>,
 
     /// Log each call on stderr [env: RUST_LOG=debug]
     #[arg(long, global = true)]
@@ -39,18 +45,22 @@ pub struct Flags {
 impl Flags {
     /// The workspace's path, for subcommands that do not need it to exist.
     pub fn folder(&self) -> Result<PathBuf> {
-        Ok(real_path(&std::path::absolute(self.workspace.as_deref().unwrap_or(".".as_ref()))?)
-            .components()
-            .collect())
+        let given = expand_home(self.workspace.as_deref().unwrap_or(".".as_ref()));
+        Ok(real_path(&std::path::absolute(given)?))
+    }
+
+    /// The settings of a server that a client starts, in whatever folder of the project.
+    pub fn server_settings(&self) -> Result<Settings> {
+        Ok(Settings { fallback_folder: discovery::start_folder(), ..self.settings()? })
     }
 
     pub fn settings(&self) -> Result<Settings> {
         let folder = |system: Option<PathBuf>| match &self.cache_dir {
-            Some(given) => std::path::absolute(given)
+            Some(given) => std::path::absolute(expand_home(given))
                 .map_err(|error| anyhow!("--cache-dir is not usable: {error}")),
             None => Ok(system.unwrap_or_else(std::env::temp_dir).join(NAME)),
         };
-        let (cache_dir, data_dir) = (folder(dirs::cache_dir())?, folder(dirs::data_local_dir())?);
+        let (cache_dir, data_dir) = (folder(folders::cache())?, folder(folders::local_data())?);
         let forbidden =
             std::env::var("MOATLESS_FORBIDDEN_DIRS").unwrap_or_else(|_| FORBIDDEN_DIRS.into());
         let names = forbidden
@@ -67,14 +77,10 @@ impl Flags {
                 .min(u32::MAX.into()),
             private_dirs: [&cache_dir, &data_dir].into_iter().map(|dir| real_path(dir)).collect(),
         };
-        let seconds = |text: &str| {
-            text.parse()
-                .ok()
-                .filter(|it: &f64| *it > 0.0)
-                .map(|it| Duration::from_secs_f64(it.min(1e6)))
-        };
+        let tools = self.tools.as_deref().map(tools_named).transpose();
         Ok(Settings {
-            workspace: self.workspace.clone(),
+            workspace: self.workspace.as_deref().map(expand_home),
+            fallback_folder: ".".into(),
             policy,
             cache_dir,
             data_dir,
@@ -84,25 +90,15 @@ impl Flags {
             max_vector_scan: number("MOATLESS_MAX_VECTOR_SCAN", 0)?
                 .map_or(96 << 20, |bytes| bytes.try_into().unwrap_or(usize::MAX)),
             read_only: switch("MOATLESS_READ_ONLY")?.unwrap_or(false) || self.read_only,
+            tools: tools.context("--tools (MOATLESS_TOOLS) is wrong")?,
             max_results: number("MOATLESS_MAX_SEARCH_RESULTS", 1)?.unwrap_or(100).min(1 << 30)
                 as usize,
-            search_timeout: variable(
-                "MOATLESS_SEARCH_TIMEOUT",
-                "a number of seconds above 0",
-                seconds,
-            )?
-            .unwrap_or(Duration::from_secs(30)),
-            max_output: number("MOATLESS_MAX_OUTPUT", 200)?.unwrap_or(24_000).min(1 << 30) as usize,
+            search_timeout: seconds("MOATLESS_SEARCH_TIMEOUT")?.unwrap_or(Duration::from_secs(30)),
+            max_output: number("MOATLESS_MAX_OUTPUT", 200)?
+                .map(|bytes| bytes.min(1 << 30) as usize),
+            call_time: seconds("MOATLESS_CALL_SECONDS")?,
         })
     }
-}
-
-/// With the links in its existing part followed, as walks spell it.
-fn real_path(path: &std::path::Path) -> PathBuf {
-    let real = path.ancestors().find_map(|known| {
-        Some(dunce::canonicalize(known).ok()?.join(path.strip_prefix(known).ok()?))
-    });
-    real.unwrap_or_else(|| path.to_owned())
 }
 
 fn watch_mode(text: &str) -> Option<watch::Mode> {

@@ -1,6 +1,7 @@
 //! Reading settings from the environment.
 
 use std::ffi::OsStr;
+use std::time::Duration;
 
 use anyhow::{Result, anyhow};
 
@@ -42,6 +43,13 @@ pub fn variable<T>(
 pub fn number(name: &str, least: u64) -> Result<Option<u64>> {
     variable(name, &format!("a whole number, {least} or more"), |text| {
         text.parse().ok().filter(|number| *number >= least)
+    })
+}
+
+pub fn seconds(name: &str) -> Result<Option<Duration>> {
+    variable(name, "a number of seconds above 0", |text| {
+        let seconds = text.parse().ok().filter(|seconds: &f64| *seconds > 0.0)?;
+        Some(Duration::from_secs_f64(seconds.min(1e6)))
     })
 }
 

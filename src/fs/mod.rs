@@ -8,6 +8,7 @@ mod read;
 pub mod repository;
 mod root;
 mod rules;
+mod spelling;
 mod stamp;
 pub mod walk;
 pub mod watch;
@@ -20,4 +21,5 @@ pub use names::{
 pub use private::create_private_dir;
 pub use read::read;
 pub use root::{Access, Policy, Resolved, Root, in_version_control};
+pub use spelling::{is_no_project, real_path};
 pub use stamp::Stamp;

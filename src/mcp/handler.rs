@@ -5,31 +5,17 @@ use std::sync::Arc;
 use rmcp::model::{
     CallToolRequestParams, CallToolResponse, CallToolResult, ContentBlock, GetPromptRequestParams,
     GetPromptResponse, GetPromptResult, Implementation, ListPromptsResult,
-    ListResourceTemplatesResult, ListResourcesResult, ListToolsResult, PaginatedRequestParams,
-    ProgressNotificationParam, PromptMessage, ReadResourceRequestParams, ReadResourceResponse,
-    ReadResourceResult, ResourceContents, Role, ServerCapabilities, ServerConfig, Tool,
-    ToolAnnotations,
+    ListResourceTemplatesResult, ListResourcesResult, ListToolsResult, MetaObject,
+    PaginatedRequestParams, ProgressNotificationParam, PromptMessage, ReadResourceRequestParams,
+    ReadResourceResponse, ReadResourceResult, ResourceContents, Role, ServerCapabilities,
+    ServerConfig, Tool, ToolAnnotations,
 };
 use rmcp::service::RequestContext;
 use rmcp::{ErrorData, RoleServer, ServerHandler};
 
-use super::{prompts, resources};
+use super::{instructions, prompts, resources};
 use crate::tools::{Effect, Spec, ToolRegistry};
 use crate::work::{Control, Progress};
-
-const INSTRUCTIONS: &str = "\
-Tools for the code in one workspace. Answers always match the disk, and need no set-up.
-- New here: workspace_info, then view_code on a folder for a map of it.
-- You know what the code does, or have a bug report, but no names: semantic_search.
-- You know a name: find_function, find_class, or find_symbol for anything else or a guess. find_references for its uses.
-- Exact text or a regular expression: grep. File names: find_files, list_files.
-- To read: view_code with span_ids gives just those definitions, and without them an outline. read_file gives raw text.
-Paths are relative to the workspace. A last line in [brackets] says what was left out and how to get it.";
-
-const EDIT_INSTRUCTIONS: &str = "
-- To edit: string_replace for a few lines, edit_symbol for a whole definition, replace_in_files for a rename, write_file \
-for a new file. Each answers with a diff and any new syntax error, so there is no need to read the file again.
-- Then run_tests; changed=true picks the tests for what was changed.";
 
 pub struct Handler {
     pub registry: Arc<ToolRegistry>,
@@ -37,13 +23,12 @@ pub struct Handler {
 
 impl ServerHandler for Handler {
     fn get_info(&self) -> ServerConfig {
-        let on_edits =
-            if self.registry.workspace.settings().read_only { "" } else { EDIT_INSTRUCTIONS };
+        let tools: Vec<&str> = self.registry.tools().map(|tool| tool.spec().name).collect();
         let offered =
             ServerCapabilities::builder().enable_tools().enable_resources().enable_prompts();
         ServerConfig::new(offered.build())
             .with_server_info(Implementation::new("moatless-tools", env!("CARGO_PKG_VERSION")))
-            .with_instructions([INSTRUCTIONS, on_edits].concat())
+            .with_instructions(instructions::text(&tools))
     }
 
     async fn list_tools(
@@ -61,6 +46,7 @@ impl ServerHandler for Handler {
         request: CallToolRequestParams,
         context: RequestContext<RoleServer>,
     ) -> Result<CallToolResponse, ErrorData> {
+        self.meet(&context);
         let tool = self.registry.find(&request.name).map_err(invalid)?;
         let (registry, arguments) = (self.registry.clone(), request.arguments.unwrap_or_default());
         let reply =
@@ -95,6 +81,7 @@ impl ServerHandler for Handler {
         request: ReadResourceRequestParams,
         context: RequestContext<RoleServer>,
     ) -> Result<ReadResourceResponse, ErrorData> {
+        self.meet(&context);
         let (registry, uri) = (self.registry.clone(), request.uri.clone());
         let text = supervised(&context, move |control| resources::read(&registry, &uri, control))
             .await?
@@ -127,7 +114,18 @@ impl Handler {
             .read_only(spec.effect == Effect::ReadOnly)
             .destructive(spec.effect.is_destructive());
         let schema = spec.schema(self.registry.workspace.settings().max_results);
-        Tool::new(spec.name, spec.description, Arc::new(schema)).with_annotations(hints)
+        let mut tool = Tool::new(spec.name, spec.description, Arc::new(schema));
+        if instructions::LOADED_AT_ONCE.contains(&spec.name) {
+            let always_load = ("anthropic/alwaysLoad".to_owned(), true.into());
+            tool = tool.with_meta(MetaObject([always_load].into_iter().collect()));
+        }
+        tool.with_annotations(hints)
+    }
+
+    fn meet(&self, context: &RequestContext<RoleServer>) {
+        if let Some(client) = context.client_info() {
+            self.registry.meet_client(client.name);
+        }
     }
 }
 

@@ -1,6 +1,7 @@
 //! The registry, served over MCP on stdio. The only importer of rmcp.
 
 mod handler;
+mod instructions;
 mod lifecycle;
 mod prompts;
 mod resources;

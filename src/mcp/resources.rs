@@ -42,7 +42,7 @@ pub fn read(registry: &ToolRegistry, uri: &str, control: &Control) -> Result<Str
     workspace.check_usable()?;
     let file = workspace.read(&path)?;
     match file.document.text() {
-        text if text.len() <= workspace.settings().max_output => Ok(text.to_owned()),
+        text if text.len() <= registry.limits().max_output => Ok(text.to_owned()),
         // The tool says where it cut, and how to go on.
         _ => answer("read_file", Map::from_iter([("file_path".into(), path.into())])),
     }

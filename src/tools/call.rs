@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use anyhow::{Result, ensure};
 
-use super::{Answer, FilePattern, MaxResults};
+use super::{Answer, FilePattern, Limits, MaxResults};
 use crate::search::Scope;
 use crate::text::count;
 use crate::work::Control;
@@ -19,6 +19,7 @@ pub struct Call<'a> {
 
     pub control: &'a Control,
     pub caller: Caller,
+    pub(super) limits: Limits,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -31,7 +32,17 @@ pub enum Caller {
 
 impl Call<'_> {
     pub fn answer(&self) -> Answer {
-        Answer::new(self.workspace.settings().max_output)
+        Answer::new(self.max_output())
+    }
+
+    /// Bytes in one answer.
+    pub fn max_output(&self) -> usize {
+        self.limits.max_output
+    }
+
+    /// How soon the call must answer, if the client would cancel a long one.
+    pub fn patience(&self) -> Option<Duration> {
+        self.limits.patience.filter(|_| self.caller == Caller::Client)
     }
 
     pub fn max_results(&self, given: Option<MaxResults>) -> usize {

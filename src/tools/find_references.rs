@@ -51,7 +51,7 @@ impl Tool for FindReferences {
             name: &name,
             defined_in: defining.as_ref().map(|file| &*file.place.relative),
             kind: args.kind,
-            most: call.max_results(args.max_results).min(call.workspace.settings().max_output / 8),
+            most: call.max_results(args.max_results).min(call.max_output() / 8),
         };
         call.wait_for_index();
         call.search(&args.file_pattern, |scope| {

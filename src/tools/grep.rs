@@ -74,7 +74,7 @@ fn search<'a>(
     pattern: &Pattern,
 ) -> Found<'a, Vec<String>> {
     // No more than this many could fit in the answer.
-    let most = call.max_results(args.max_results).min(call.workspace.settings().max_output / 2);
+    let most = call.max_results(args.max_results).min(call.max_output() / 2);
     if args.files_only {
         return grep(scope, pattern, most, 1, |source, _| vec![source.file.path().to_owned()]);
     }

@@ -10,12 +10,14 @@ mod find_references;
 mod find_symbol;
 mod folder_map;
 mod grep;
+mod limits;
 mod list_files;
 mod read_file;
 mod render;
 mod replace_in_files;
 mod run_tests;
 mod semantic_search;
+mod sets;
 mod spec;
 mod string_replace;
 mod vector_index;
@@ -24,7 +26,7 @@ mod workspace_info;
 mod write_file;
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 use std::time::Instant;
 
 use anyhow::{Result, anyhow};
@@ -34,6 +36,8 @@ pub use answer::Answer;
 pub use arguments::{Choice, Content, DryRun, FilePath, FilePattern, MaxResults, Param, Text};
 use arguments::{arguments, choice_argument, choices};
 pub use call::{Call, Caller, line_range};
+pub use limits::Limits;
+pub use sets::tools_named;
 pub use spec::{AnyTool, Effect, Spec, Tool};
 
 use crate::text::{clip, echo};
@@ -66,6 +70,7 @@ pub const TOOLS: &[&dyn AnyTool] = &[
 pub struct ToolRegistry {
     pub workspace: Arc<WorkspaceAdapter>,
     caller: Caller,
+    client_name: OnceLock<String>,
 }
 
 pub struct Reply {
@@ -75,25 +80,41 @@ pub struct Reply {
 
 impl ToolRegistry {
     pub fn new(workspace: Arc<WorkspaceAdapter>, caller: Caller) -> Self {
-        Self { workspace, caller }
+        Self { workspace, caller, client_name: OnceLock::new() }
+    }
+
+    /// Fits later calls to the client of this name. A server has only one.
+    pub fn meet_client(&self, name: String) {
+        let _ = self.client_name.set(name);
+    }
+
+    pub fn limits(&self) -> Limits {
+        Limits::new(self.workspace.settings(), self.client_name.get().map_or("", String::as_str))
     }
 
     /// The tools that the settings allow.
-    pub fn tools(&self) -> impl Iterator<Item = &'static dyn AnyTool> + use<> {
-        let read_only = self.workspace.settings().read_only;
-        TOOLS
-            .iter()
-            .copied()
-            .filter(move |tool| !(read_only && tool.spec().effect.is_destructive()))
+    pub fn tools(&self) -> impl Iterator<Item = &'static dyn AnyTool> {
+        TOOLS.iter().copied().filter(|tool| self.withholding_flag(tool.spec()).is_none())
     }
 
     pub fn find(&self, name: &str) -> Result<&'static dyn AnyTool> {
-        self.tools().find(|tool| tool.spec().name == name).ok_or_else(|| {
-            let known: Vec<&str> = self.tools().map(|tool| tool.spec().name).collect();
-            let is_withheld = TOOLS.iter().any(|tool| tool.spec().name == name);
-            let why = if is_withheld { "is turned off by --read-only" } else { "is not a tool" };
-            anyhow!("{} {why}. The tools are: {}.", echo(name, 80), known.join(", "))
-        })
+        let why = match TOOLS.iter().find(|tool| tool.spec().name == name) {
+            Some(tool) => match self.withholding_flag(tool.spec()) {
+                Some(flag) => format!("is turned off by {flag}"),
+                None => return Ok(*tool),
+            },
+            None => "is not a tool".to_owned(),
+        };
+        let known: Vec<&str> = self.tools().map(|tool| tool.spec().name).collect();
+        Err(anyhow!("{} {why}. The tools are: {}.", echo(name, 80), known.join(", ")))
+    }
+
+    fn withholding_flag(&self, tool: Spec) -> Option<&'static str> {
+        let settings = self.workspace.settings();
+        if settings.read_only && tool.effect.is_destructive() {
+            return Some("--read-only");
+        }
+        settings.tools.as_ref().filter(|chosen| !chosen.contains(&tool.name)).map(|_| "--tools")
     }
 
     /// Blocks until the tool is done. A panic ends only this call.
@@ -116,10 +137,7 @@ impl ToolRegistry {
             Ok(answer) => Reply { text: answer.finish(), is_error: false },
             Err(error) => {
                 let text = format!("Error: {error:#}").replace('\0', " ");
-                Reply {
-                    text: clip(&text, self.workspace.settings().max_output - 3).into(),
-                    is_error: true,
-                }
+                Reply { text: clip(&text, self.limits().max_output - 3).into(), is_error: true }
             }
         }
     }
@@ -131,6 +149,14 @@ impl ToolRegistry {
         control: &Control,
     ) -> Result<Answer> {
         self.workspace.check_usable()?;
-        tool.answer(&Call { workspace: &self.workspace, control, caller: self.caller }, given)
+        tool.answer(
+            &Call {
+                workspace: &self.workspace,
+                control,
+                caller: self.caller,
+                limits: self.limits(),
+            },
+            given,
+        )
     }
 }

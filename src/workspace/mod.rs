@@ -28,28 +28,26 @@ pub struct WorkspaceAdapter {
     root: Root,
     index: Arc<Index>,
     vectors: Vectors,
-    /// The working folder stood in for a workspace, and is `/` or the home folder.
+    /// The working folder stood in for a workspace, and is no project: `/`, home or `System32`.
     is_accidental: bool,
 }
 
 impl WorkspaceAdapter {
     /// Does no walk and starts no thread.
     pub fn open(settings: Settings) -> Result<Self> {
-        let given = settings.workspace.as_deref().unwrap_or(Path::new("."));
+        let given = settings.workspace.as_deref().unwrap_or(&settings.fallback_folder);
         let root = Root::new(given, settings.policy.clone()).map_err(|error| {
             anyhow!(
                 "the workspace {} is not a folder ({error}). Set --workspace or MOATLESS_WORKSPACE to the project's folder.",
                 given.display()
             )
         })?;
-        let home = std::env::home_dir().and_then(|home| dunce::canonicalize(home).ok());
-        let is_too_wide = root.path().parent().is_none() || home.as_deref() == Some(root.path());
         let index = Arc::new(Index::new(root.clone(), &settings.cache_dir, settings.watch));
         let (embedding, scan) = (settings.embedding.clone(), settings.max_vector_scan);
         Ok(Self {
             vectors: Vectors::new(root.clone(), index.clone(), &settings.data_dir, embedding, scan),
             index,
-            is_accidental: settings.workspace.is_none() && is_too_wide,
+            is_accidental: settings.workspace.is_none() && fs::is_no_project(root.path()),
             settings,
             root,
         })

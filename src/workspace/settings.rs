@@ -7,8 +7,9 @@ use crate::embed::Selection;
 use crate::fs::{Policy, watch};
 
 pub struct Settings {
-    /// `None` if the user named none, and the working folder stands in.
+    /// `None` if the user named none, and `fallback_folder` stands in.
     pub workspace: Option<PathBuf>,
+    pub fallback_folder: PathBuf,
     pub policy: Policy,
     pub cache_dir: PathBuf,
     /// For what is dear to rebuild: vectors.
@@ -18,7 +19,11 @@ pub struct Settings {
     /// Bytes of vectors beyond which an HNSW graph is searched.
     pub max_vector_scan: usize,
     pub read_only: bool,
+    /// The tools to offer, if not all.
+    pub tools: Option<Vec<&'static str>>,
     pub max_results: usize,
     pub search_timeout: Duration,
-    pub max_output: usize,
+    /// Unless these two are set, they depend on the client. Tools ask their `Call`.
+    pub max_output: Option<usize>,
+    pub call_time: Option<Duration>,
 }

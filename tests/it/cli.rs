@@ -57,6 +57,8 @@ fn a_bad_setting_is_named() {
         ("MOATLESS_ALLOW_HIDDEN_FILES", "2"),
         ("MOATLESS_ALLOW_VERSION_CONTROL", "never"),
         ("MOATLESS_WATCH", "poll"),
+        ("MOATLESS_TOOLS", "grep,nothing"),
+        ("MOATLESS_CALL_SECONDS", "0"),
     ] {
         let error = project.finish(project.command().env(name, value)).error();
         assert!(error.contains(name), "{error}");

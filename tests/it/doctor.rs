@@ -1,11 +1,22 @@
 //! `doctor`.
 
 use std::net::TcpListener;
+use std::path::Path;
+use std::process::Command;
 
 use insta::assert_snapshot;
 use serde_json::json;
 
 use crate::harness::Project;
+
+const PROGRAM: &str = env!("CARGO_BIN_EXE_moatless-mcp");
+
+/// With the program on `PATH`.
+fn doctor(project: &Project) -> Command {
+    let mut command = project.command();
+    command.arg("doctor").env("PATH", Path::new(PROGRAM).parent().unwrap());
+    command
+}
 
 #[test]
 #[cfg(target_os = "linux")]
@@ -13,14 +24,11 @@ fn a_sound_set_up_has_no_fault() {
     let project = Project::new(&[("a.py", "x = 1\n"), (".ignore", ".cursor\n")]);
     assert!(project.run(&["doctor"]).ok().contains("moatless-mcp install CLIENT"));
     project.run(&["install", "cursor"]).ok();
-    assert_snapshot!(
-        project.finish(project.command().arg("doctor").env("MOATLESS_WATCH", "scan")).ok()
-    );
+    assert_snapshot!(project.finish(doctor(&project).env("MOATLESS_WATCH", "scan")).ok());
 }
 
 #[test]
 fn each_fault_comes_with_its_cure() {
-    let program = env!("CARGO_BIN_EXE_moatless-mcp");
     let config = |command: &str, folder: &str| {
         json!({"mcpServers": {"moatless": {"command": command, "args": ["--workspace", folder]}}})
             .to_string()
@@ -28,12 +36,13 @@ fn each_fault_comes_with_its_cure() {
     let project = Project::new(&[
         ("file", ""),
         (".mcp.json", &config("no-such-program", ".")),
-        (".cursor/mcp.json", &config(program, "${workspaceFolder}")),
-        (".gemini/settings.json", &config(program, "gone")),
+        (".cursor/mcp.json", &config("moatless-mcp", "${workspaceFolder}")),
+        (".gemini/settings.json", &config("moatless-mcp", "gone")),
         (".vscode/mcp.json", "{"),
-        ("trae_config.yaml", &format!("mcp_servers:\n  moatless:\n    command: {program}\n")),
+        ("trae_config.yaml", "mcp_servers:\n  moatless:\n    command: moatless-mcp\n"),
     ]);
-    let run = project.run(&["doctor", "--cache-dir", "file/cache", "--embedder", "jina"]);
+    let run =
+        project.finish(doctor(&project).args(["--cache-dir", "file/cache", "--embedder", "jina"]));
     assert_eq!(run.code, Some(1));
     let varies = |line: &&str| {
         ["workspace ", "watcher ", "vectors "].iter().any(|it| line[7..].starts_with(it))
@@ -41,6 +50,30 @@ fn each_fault_comes_with_its_cure() {
     assert_snapshot!(
         run.stdout.lines().filter(|line| !varies(line)).collect::<Vec<_>>().join("\n")
     );
+}
+
+#[test]
+fn entries_that_mislead_are_flagged_until_install_renews_them() {
+    let project = Project::new(&[("src/a.py", "")]);
+    let pinned = |folder: &Path| json!({"mcpServers": {"moatless": {"command": PROGRAM, "args": ["--workspace", folder]}}});
+    project.write(".mcp.json", pinned(&project.root).to_string());
+    project.write(".gemini/settings.json", pinned(&project.home()).to_string());
+    project.write(".codex/config.toml", "[mcp_servers.moatless]\ncommand = 'moatless-mcp'\n");
+    let clients = || {
+        let mut command = doctor(&project);
+        command.env_remove("MOATLESS_WORKSPACE").current_dir(project.path("src"));
+        let report = project.finish(command.env("JAVA_HOME", "jdk")).stdout.replace('\\', "/");
+        report.lines().filter(|line| line.contains(" client ")).collect::<Vec<_>>().join("\n")
+    };
+    let misleading = clients();
+    for client in ["claude-code", "gemini", "codex"] {
+        project.run(&["install", client]).ok();
+    }
+    assert_eq!(clients().matches("ok     client").count(), 3);
+
+    project.write(".mcp.json", format!("// Ours\n{}", project.text(".mcp.json")));
+    project.write(".gemini/settings.json", "// Allowed\n{\"mcpServers\": {},}");
+    assert_snapshot!([misleading, clients()].join("\n\n"));
 }
 
 #[test]

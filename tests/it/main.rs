@@ -5,6 +5,7 @@ mod harness;
 mod answers;
 mod cache;
 mod cli;
+mod clients;
 mod doctor;
 mod edit_bytes;
 mod edit_symbol;

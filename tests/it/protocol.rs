@@ -216,7 +216,7 @@ fn schemas_are_flat_and_the_listing_is_small() {
         );
     };
     for tool in &tools {
-        has_only(tool, &["name", "description", "inputSchema", "annotations"]);
+        has_only(tool, &["name", "description", "inputSchema", "annotations", "_meta"]);
         has_only(&tool["inputSchema"], &["type", "properties", "required"]);
         for property in tool["inputSchema"]["properties"].as_object().unwrap().values() {
             has_only(property, &["type", "description", "items", "enum"]);

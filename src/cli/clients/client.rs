@@ -1,13 +1,12 @@
-//! What differs between clients: where their configuration lives, and its shape.
+//! What differs between clients: the shape of their configuration, and what they tell a server.
 
 use std::fmt;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
-use anyhow::{Context, Result};
 use clap::ValueEnum;
 use serde_json::{Value, json};
 
-use super::format::Format;
+use super::format::{Format, JsonDialect};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]
 pub enum Client {
@@ -19,43 +18,35 @@ pub enum Client {
     Gemini,
     Codex,
     Trae,
+    Zed,
 }
 
-/// Longer than `run_tests` takes by default, for clients that would give up after a minute.
-const CALL_TIMEOUT_SECONDS: u32 = 330;
+/// Codex's own limit differs between its versions, and the server counts on this much.
+const CODEX_CALL_SECONDS: u32 = 330;
+
+/// What toolchains, the network and our own folders depend on. Codex passes on only what an entry lists.
+const NEEDED_VARIABLES: &str = "
+    JAVA_HOME GRADLE_USER_HOME MAVEN_HOME ANDROID_HOME DOTNET_ROOT
+    VIRTUAL_ENV CONDA_PREFIX PYENV_ROOT PYTHONPATH
+    CARGO_HOME CARGO_TARGET_DIR RUSTUP_HOME GOPATH GOROOT GOMODCACHE GOFLAGS GOPROXY
+    HTTPS_PROXY HTTP_PROXY ALL_PROXY NO_PROXY https_proxy http_proxy all_proxy no_proxy
+    SSL_CERT_FILE SSL_CERT_DIR HF_HOME HF_HUB_CACHE HF_ENDPOINT HF_HUB_OFFLINE
+    XDG_CACHE_HOME XDG_CONFIG_HOME XDG_DATA_HOME";
 
 impl Client {
-    /// The file that the client reads: the first of its places that exists, else the usual one.
-    pub fn config_file(self, workspace: &Path) -> Result<PathBuf> {
-        let in_project = |name: &str| {
-            vec![name.split('/').fold(workspace.to_owned(), |path, part| path.join(part))]
-        };
-        let places = match self {
-            Self::ClaudeDesktop => claude_desktop_files(),
-            Self::ClaudeCode => in_project(".mcp.json"),
-            Self::Cursor => in_project(".cursor/mcp.json"),
-            Self::Cline => cline_files(),
-            Self::Vscode => in_project(".vscode/mcp.json"),
-            Self::Gemini => in_project(".gemini/settings.json"),
-            Self::Codex => in_project(".codex/config.toml"),
-            Self::Trae => match path_variable("TRAE_CONFIG_FILE") {
-                Some(file) => vec![file],
-                // A new YAML file would hide the older JSON one, and the models set up in it.
-                None => [in_project("trae_config.yaml"), in_project("trae_config.json")].concat(),
-            },
-        };
-        let found = places.iter().find(|place| place.exists()).or(places.first());
-        let file =
-            found.context("there is no home folder; name the client's file with --config")?;
-        Ok(std::path::absolute(file)?)
-    }
-
     pub(super) fn format(self, file: &Path) -> Format {
-        Format::of(file).unwrap_or(match self {
-            Self::Codex => Format::Toml,
-            Self::Trae => Format::Yaml,
-            _ => Format::Json,
-        })
+        let dialect = match self {
+            Self::Vscode | Self::Cursor | Self::Zed => JsonDialect::TrailingCommas,
+            Self::Gemini => JsonDialect::Comments,
+            _ => JsonDialect::Strict,
+        };
+        match (file.extension().and_then(|it| it.to_str()), self) {
+            (Some("json" | "jsonc"), _) => Format::Json(dialect),
+            (Some("toml"), _) => Format::Toml,
+            (Some("yaml" | "yml"), _) | (_, Self::Trae) => Format::Yaml,
+            (_, Self::Codex) => Format::Toml,
+            _ => Format::Json(dialect),
+        }
     }
 
     /// The top-level key that maps names to servers.
@@ -63,6 +54,7 @@ impl Client {
         match self {
             Self::Vscode => "servers",
             Self::Codex | Self::Trae => "mcp_servers",
+            Self::Zed => "context_servers",
             _ => "mcpServers",
         }
     }
@@ -72,21 +64,35 @@ impl Client {
         (self == Self::Trae).then_some("allow_mcp_servers")
     }
 
+    /// The entry's list of variables to pass on, and those that the server needs in it.
+    pub(super) fn passed_variables(
+        self,
+    ) -> Option<(&'static str, impl Iterator<Item = &'static str>)> {
+        (self == Self::Codex).then(|| ("env_vars", NEEDED_VARIABLES.split_whitespace()))
+    }
+
+    /// Whether a server can learn the project from this client's roots, variables or working folder.
+    pub(super) fn tells_project(self) -> bool {
+        !matches!(self, Self::ClaudeDesktop | Self::Cline)
+    }
+
+    /// What the client replaces with the open project's folder.
+    pub(super) fn project_placeholder(self, is_shared: bool) -> Option<&'static str> {
+        // In a user's file VS Code fails on it while no folder is open, and its roots serve instead.
+        (self == Self::Cursor || (self == Self::Vscode && is_shared))
+            .then_some("${workspaceFolder}")
+    }
+
     /// A first entry. Its keys other than `command` and `args` are the user's to change later.
     pub(super) fn new_entry(self, command: &str, args: &[String]) -> Value {
         match self {
             Self::ClaudeCode | Self::Cursor | Self::Vscode => {
                 json!({"type": "stdio", "command": command, "args": args})
             }
-            Self::Cline => {
-                json!({"command": command, "args": args, "timeout": CALL_TIMEOUT_SECONDS})
-            }
             Self::Codex => {
-                json!({"command": command, "args": args, "tool_timeout_sec": CALL_TIMEOUT_SECONDS})
+                json!({"command": command, "args": args, "tool_timeout_sec": CODEX_CALL_SECONDS})
             }
-            Self::ClaudeDesktop | Self::Gemini | Self::Trae => {
-                json!({"command": command, "args": args})
-            }
+            _ => json!({"command": command, "args": args}),
         }
     }
 
@@ -94,24 +100,21 @@ impl Client {
         match self {
             Self::ClaudeDesktop => "Quit Claude Desktop and open it again.",
             Self::ClaudeCode => {
-                "Start Claude Code in the workspace and approve the server when it asks."
+                "Start Claude Code in the project, and approve the server if it asks."
             }
-            Self::Cursor => {
-                "Open the workspace in Cursor and enable the server in its MCP settings."
-            }
+            Self::Cursor => "Open the project in Cursor and enable the server in its MCP settings.",
             Self::Cline => {
                 "If Cline does not list it, give --config the file that its Configure MCP Servers opens."
             }
-            Self::Vscode => "Open the workspace in VS Code and trust the server when it asks.",
+            Self::Vscode => "Open the project in VS Code and trust the server when it asks.",
             Self::Gemini => {
-                "Start Gemini CLI in the workspace and trust the folder; /mcp lists the server."
+                "Start Gemini CLI in the project and trust the folder; /mcp lists the server."
             }
-            Self::Codex => {
-                "Start Codex in the workspace and trust the project; /mcp lists the server."
-            }
+            Self::Codex => "Start Codex in the project and trust it; /mcp lists the server.",
             Self::Trae => {
                 "Run trae-cli with this file, which must also hold your model_providers, models and agents."
             }
+            Self::Zed => "Open the project in Zed; the agent panel's settings list the server.",
         }
     }
 }
@@ -120,36 +123,4 @@ impl fmt::Display for Client {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.pad(self.to_possible_value().ok_or(fmt::Error)?.get_name())
     }
-}
-
-fn claude_desktop_files() -> Vec<PathBuf> {
-    // The packaged Windows app has its own copy of the roaming folder, and reads that first.
-    let packaged = dirs::data_local_dir()
-        .map(|local| local.join(r"Packages\Claude_pzs8sxrjxfjjc\LocalCache\Roaming"))
-        .filter(|roaming| cfg!(windows) && roaming.is_dir());
-    let folders = packaged.into_iter().chain(dirs::config_dir());
-    folders.map(|folder| folder.join("Claude").join("claude_desktop_config.json")).collect()
-}
-
-fn cline_files() -> Vec<PathBuf> {
-    if let Some(file) = path_variable("CLINE_MCP_SETTINGS_PATH") {
-        return vec![file];
-    }
-    let folders = match path_variable("CLINE_DATA_DIR")
-        .or_else(|| Some(path_variable("CLINE_DIR")?.join("data")))
-    {
-        Some(chosen) => [Some(chosen), None],
-        // Before version 4, the extension kept the file in VS Code's storage.
-        None => [
-            std::env::home_dir().map(|home| home.join(".cline").join("data")),
-            dirs::config_dir()
-                .map(|config| config.join("Code/User/globalStorage/saoudrizwan.claude-dev")),
-        ],
-    };
-    let folders = folders.into_iter().flatten();
-    folders.map(|folder| folder.join("settings").join("cline_mcp_settings.json")).collect()
-}
-
-fn path_variable(name: &str) -> Option<PathBuf> {
-    std::env::var_os(name).filter(|value| !value.is_empty()).map(PathBuf::from)
 }

@@ -1,20 +1,24 @@
 //! One client's configuration file, and our entry in it.
 
-use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result};
+use clap::ValueEnum;
 use serde_json::{Value, json};
 
-use super::Client;
 use super::flags::ServerFlags;
 use super::format::{Format, Table};
-use crate::fs::Resolved;
-use crate::fs::write::{EditLock, Replacement};
-use crate::work::Control;
+use super::{Client, file};
 
 /// The name under which clients list the server. They put it before each tool's name.
 pub const ENTRY: &str = "moatless";
+
+/// Whether some client's file in `folder` has an entry for this server.
+pub fn holds_entry(folder: &Path) -> bool {
+    Client::value_variants().iter().any(|&client| {
+        client.project_file(folder).is_some_and(|file| Config::has_entry(client, &file))
+    })
+}
 
 pub struct Config {
     path: PathBuf,
@@ -30,6 +34,8 @@ pub struct Entry<'a> {
     pub args: Vec<&'a str>,
     /// False when the client has been told not to start it.
     pub enabled: bool,
+    /// Variables that the server needs and the client would not pass on.
+    pub stripped_variables: Vec<&'static str>,
 }
 
 impl<'a> Entry<'a> {
@@ -53,10 +59,14 @@ impl Config {
 
     /// A missing file is an empty one.
     pub fn load(client: Client, path: &Path) -> Result<Self> {
-        let text = read(path).with_context(|| format!("cannot read {}", path.display()))?;
+        let text = file::read(path)?;
         let table = client.format(path).parse(&text);
         let table = table.with_context(|| format!("{} does not parse", path.display()))?;
         Ok(Self { text, saved: table.clone(), table, ..Self::empty(client, path) })
+    }
+
+    pub fn has_entry(client: Client, path: &Path) -> bool {
+        path.is_file() && Self::load(client, path).is_ok_and(|config| config.entry().is_some())
     }
 
     pub fn entry(&self) -> Option<Entry<'_>> {
@@ -67,7 +77,14 @@ impl Config {
                 .and_then(Value::as_array)
                 .is_some_and(|names| names.contains(&json!(ENTRY)))
         });
+        let stripped = self.client.passed_variables().into_iter().flat_map(|(key, needed)| {
+            needed.filter(move |name| {
+                let is_listed = entry[key].as_array().is_some_and(|it| it.contains(&json!(name)));
+                !is_listed && entry["env"][name].is_null()
+            })
+        });
         Some(Entry {
+            stripped_variables: stripped.collect(),
             command: entry["command"].as_str().unwrap_or_default(),
             args: entry["args"]
                 .as_array()
@@ -97,19 +114,20 @@ impl Config {
         entry.insert("command".to_owned(), json!(command));
         entry.insert("args".to_owned(), json!(args));
 
+        let not_a_list = |key| format!("`{key}` in {path} is not a list");
+        if let Some((key, needed)) = self.client.passed_variables() {
+            let names = needed.chain(flags.withheld.iter().copied());
+            add_to_list(entry, key, names).with_context(|| not_a_list(key))?;
+        }
         if let Some(key) = self.client.allow_list_key() {
-            let names = slot(&mut self.table, key, json!([])).as_array_mut();
-            let names = names.with_context(|| format!("`{key}` in {path} is not a list"))?;
-            if !names.contains(&json!(ENTRY)) {
-                names.push(json!(ENTRY));
-            }
+            add_to_list(&mut self.table, key, [ENTRY]).with_context(|| not_a_list(key))?;
         }
         Ok(())
     }
 
     pub fn remove(&mut self) {
         // JSON clients expect their key even when it is empty. The others are tidier without.
-        let tidy = self.client.format(&self.path) != Format::Json;
+        let tidy = !matches!(self.client.format(&self.path), Format::Json(_));
         for key in [self.client.servers_key()].into_iter().chain(self.client.allow_list_key()) {
             let emptied = match self.table.get_mut(key) {
                 Some(Value::Object(servers)) => {
@@ -137,12 +155,7 @@ impl Config {
         if self.table == self.saved {
             return Ok(false);
         }
-        let (text, existing) = (self.render()?, dunce::canonicalize(&self.path).ok());
-        let before = existing.is_some().then_some(self.text.as_bytes());
-        let absolute = existing.unwrap_or_else(|| self.path.clone());
-        let lock = EditLock::acquire(absolute.parent().unwrap_or(&absolute), &Control::default())?;
-        let file = Resolved { relative: self.path.display().to_string(), absolute };
-        lock.commit(&[Replacement { file: &file, before, after: text.as_bytes() }])?;
+        file::replace(&self.path, &self.text, &self.render()?)?;
         Ok(true)
     }
 }
@@ -156,12 +169,17 @@ fn slot<'a>(table: &'a mut Table, key: &str, first: Value) -> &'a mut Value {
     value
 }
 
-fn read(path: &Path) -> Result<String> {
-    match std::fs::metadata(path) {
-        Ok(found) if found.is_file() => Ok(std::fs::read_to_string(path)?),
-        Ok(_) => bail!("it is not a regular file"),
-        Err(_) if path.is_symlink() => bail!("it is a link to nothing"),
-        Err(error) if error.kind() == ErrorKind::NotFound => Ok(String::new()),
-        Err(error) => Err(error.into()),
+/// `None` if something other than a list is at `key`.
+fn add_to_list<'a>(
+    table: &mut Table,
+    key: &str,
+    names: impl IntoIterator<Item = &'a str>,
+) -> Option<()> {
+    let list = slot(table, key, json!([])).as_array_mut()?;
+    for name in names {
+        if !list.contains(&json!(name)) {
+            list.push(json!(name));
+        }
     }
+    Some(())
 }

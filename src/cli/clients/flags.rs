@@ -6,11 +6,21 @@ use anyhow::{Context, Result, ensure};
 use clap::parser::ValueSource;
 use clap::{Arg, ArgMatches, Command};
 
+use crate::cli::folders::expand_home;
+use crate::fs::real_path;
+
 pub struct ServerFlags {
+    pub workspaces: Workspaces,
     known: Vec<Arg>,
     given: Vec<Flag>,
     /// Variables that the user has to set, since their keys were left out.
     pub withheld: Vec<&'static str>,
+}
+
+pub enum Workspaces {
+    Fixed(Vec<String>),
+    /// The client tells, through this placeholder if it has one.
+    FromClient(Option<&'static str>),
 }
 
 #[derive(Clone)]
@@ -20,21 +30,26 @@ struct Flag {
 }
 
 impl ServerFlags {
-    /// The workspace, and those of `command`'s flags that were typed. Keys are never among them.
-    pub fn typed(command: &Command, matches: &ArgMatches, workspace: &Path) -> Result<Self> {
+    /// Those of `command`'s flags that were typed. Keys are never among them.
+    pub fn typed(command: &Command, matches: &ArgMatches, is_shared: bool) -> Result<Self> {
         let mut flags = Self {
+            workspaces: Workspaces::FromClient(None),
             known: command.get_arguments().cloned().collect(),
-            given: vec![Flag::new("workspace", Some(path_text(workspace)?))],
+            given: Vec::new(),
             withheld: Vec::new(),
         };
         let is_typed = |id: &str| matches.value_source(id) == Some(ValueSource::CommandLine);
         for arg in command.get_arguments().filter(|arg| is_typed(arg.get_id().as_str())) {
             let Some(name) = arg.get_long() else { continue };
-            let raw =
-                matches.get_raw(arg.get_id().as_str()).and_then(|mut values| values.next_back());
-            let value = raw.filter(|_| arg.get_action().takes_values()).map(Path::new);
+            let values = matches.get_raw(arg.get_id().as_str()).into_iter().flatten();
+            let values: Vec<&Path> = values.map(Path::new).collect();
+            let value = values.last().copied().filter(|_| arg.get_action().takes_values());
             let flag = match (name, value) {
-                ("workspace", _) => continue,
+                ("workspace", _) => {
+                    let folders = values.iter().map(|path| path_text(&real_path(&absolute(path)?)));
+                    flags.workspaces = Workspaces::Fixed(folders.collect::<Result<_>>()?);
+                    continue;
+                }
                 ("jina-api-key", _) => {
                     flags.withheld.push("JINA_API_KEY");
                     Flag::new(name, None)
@@ -61,9 +76,9 @@ impl ServerFlags {
                 }
                 // The client may start the server in any folder.
                 ("cache-dir" | "embedding-model", Some(path))
-                    if name == "cache-dir" || path.is_dir() =>
+                    if name == "cache-dir" || expand_home(path).is_dir() =>
                 {
-                    Flag::new(name, Some(path_text(&std::path::absolute(path)?)?))
+                    Flag::new(name, Some(folder_text(&absolute(path)?, is_shared)?))
                 }
                 _ => Flag::new(name, value.map(path_text).transpose()?),
             };
@@ -75,7 +90,21 @@ impl ServerFlags {
     /// These flags laid over an entry's `args`. The server's other flags stay; words meant for an
     /// earlier launcher, such as `-m moatless_mcp.server`, go.
     pub fn over(&self, args: &[&str]) -> Vec<String> {
-        let mut flags = self.read(args);
+        let (mut workspaces, mut flags): (Vec<_>, Vec<_>) =
+            self.read(args).into_iter().partition(|flag| flag.name == "workspace");
+        let workspace = |folder: &str| Flag::new("workspace", Some(folder.to_owned()));
+        match &self.workspaces {
+            Workspaces::Fixed(folders) => {
+                workspaces = folders.iter().map(|folder| workspace(folder)).collect();
+            }
+            Workspaces::FromClient(placeholder) => {
+                // A relative folder or a placeholder suits every checkout, and was put there on purpose.
+                workspaces.retain(|flag| flag.value().is_some_and(|folder| !is_personal(folder)));
+                if workspaces.is_empty() {
+                    workspaces.extend(placeholder.map(workspace));
+                }
+            }
+        }
         for given in &self.given {
             match flags.iter_mut().find(|flag| flag.name == given.name) {
                 Some(flag) if given.words.len() > 1 => *flag = given.clone(),
@@ -83,7 +112,7 @@ impl ServerFlags {
                 None => flags.push(given.clone()),
             }
         }
-        flags.into_iter().flat_map(|flag| flag.words).collect()
+        workspaces.into_iter().chain(flags).flat_map(|flag| flag.words).collect()
     }
 
     fn read(&self, args: &[&str]) -> Vec<Flag> {
@@ -107,6 +136,24 @@ impl ServerFlags {
     }
 }
 
+/// Whether `path` is a place on one machine, of whatever system.
+pub fn is_personal(path: &str) -> bool {
+    matches!(path.as_bytes(), [b'/' | b'\\' | b'~', ..] | [_, b':', ..])
+}
+
+fn absolute(path: &Path) -> Result<std::path::PathBuf> {
+    Ok(std::path::absolute(expand_home(path))?)
+}
+
+/// In a shared file, a folder in the user's home is written with `~`.
+fn folder_text(folder: &Path, is_shared: bool) -> Result<String> {
+    let home = std::env::home_dir().filter(|_| is_shared);
+    match home.and_then(|home| folder.strip_prefix(home).ok()) {
+        Some(rest) => Ok(format!("~/{}", path_text(rest)?.replace(std::path::MAIN_SEPARATOR, "/"))),
+        None => path_text(folder),
+    }
+}
+
 pub fn path_text(path: &Path) -> Result<String> {
     let problem = || {
         format!(
@@ -118,6 +165,13 @@ pub fn path_text(path: &Path) -> Result<String> {
 }
 
 impl Flag {
+    fn value(&self) -> Option<&str> {
+        match &self.words[..] {
+            [_, value] => Some(value),
+            words => Some(words.first()?.split_once('=')?.1),
+        }
+    }
+
     fn new(name: &str, value: Option<String>) -> Self {
         Self {
             name: name.to_owned(),

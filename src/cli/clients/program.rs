@@ -5,10 +5,10 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 
-use crate::cli::NAME;
+use crate::cli::{NAME, folders};
 
 pub struct Program {
-    pub path: PathBuf,
+    path: PathBuf,
 }
 
 impl Program {
@@ -23,21 +23,24 @@ impl Program {
         Ok(Self { path: link.unwrap_or(path) })
     }
 
-    /// Whether it runs from the cache of `uvx` or `pipx run`, which they empty when they like.
-    pub fn is_temporary(&self) -> bool {
-        // The layout is CACHE/[BUCKET/]ENVIRONMENT/bin/PROGRAM. A lasting environment is tagged as a cache
-        // too, and so is Cargo's target folder, so look only above the environment.
-        let is_environment =
-            self.path.ancestors().nth(2).is_some_and(|folder| folder.join("pyvenv.cfg").exists());
-        let mut caches = self.path.ancestors().skip(3).take(2);
-        is_environment && caches.any(|folder| folder.join("CACHEDIR.TAG").exists())
+    /// Whether a client would find the program by its name. `npx` and `uvx` put it on PATH for one run only.
+    pub fn is_on_path() -> bool {
+        which::which_all(NAME)
+            .is_ok_and(|mut found| found.any(|path| path.is_absolute() && !is_in_cache(&path)))
     }
 
-    /// Where a temporary program is kept. Writing `uvx NAME` into the configuration instead would
-    /// fetch whatever the index has under that name, which need not be the program that is running.
-    pub fn lasting_path() -> Result<PathBuf> {
+    pub fn is_temporary(&self) -> bool {
+        is_in_cache(&self.path)
+    }
+
+    /// Where it is, or where a temporary program is kept. Writing `uvx NAME` into the configuration
+    /// instead would fetch whatever the index has under that name, which need not be this program.
+    pub fn lasting_path(&self) -> Result<PathBuf> {
+        if !self.is_temporary() {
+            return Ok(self.path.clone());
+        }
         let data =
-            dirs::data_local_dir().context("there is no home folder to keep the program in")?;
+            folders::local_data().context("there is no home folder to keep the program in")?;
         Ok(data.join(NAME).join("bin").join(format!("{NAME}{}", std::env::consts::EXE_SUFFIX)))
     }
 
@@ -54,4 +57,18 @@ impl Program {
         copy.persist(target)?;
         Ok(true)
     }
+}
+
+/// Whether `program` is in the cache of a package runner, which empties it when it likes.
+fn is_in_cache(program: &Path) -> bool {
+    // For `uvx` and `pipx run` the layout is CACHE/[BUCKET/]ENVIRONMENT/bin/PROGRAM. A lasting environment
+    // is tagged as a cache too, and so is Cargo's target folder, so look only above the environment.
+    let is_environment =
+        program.ancestors().nth(2).is_some_and(|folder| folder.join("pyvenv.cfg").exists());
+    let mut caches = program.ancestors().skip(3).take(2);
+    let is_python = is_environment && caches.any(|folder| folder.join("CACHEDIR.TAG").exists());
+    // For `npx`, `pnpm dlx`, `yarn dlx` and `bunx`, a folder's name tells.
+    let mut names = program.iter().filter_map(|name| name.to_str());
+    let is_runners = |name: &str| matches!(name.split('-').next(), Some("_npx" | "dlx" | "bunx"));
+    is_python || (names.any(is_runners) && names.any(|name| name == "node_modules"))
 }

@@ -96,9 +96,15 @@ impl Project {
         self.git(&["commit", "--allow-empty", "--message", "Work"]);
     }
 
-    fn isolated(&self, program: &str) -> Command {
+    /// `program`, in the workspace, with nothing of the user's but `PATH`.
+    pub fn isolated(&self, program: &str) -> Command {
         let mut command = Command::new(program);
         command.env_clear().env("HOME", self.home()).current_dir(&self.root);
+        if cfg!(windows) {
+            // Without these, Windows names the real user's folders.
+            command.env("USERPROFILE", self.home());
+            command.envs(["APPDATA", "LOCALAPPDATA"].map(|name| (name, self.home().join(name))));
+        }
         for name in ["PATH", "SystemRoot"] {
             command.envs(std::env::var_os(name).map(|value| (name, value)));
         }

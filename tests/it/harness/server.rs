@@ -16,6 +16,8 @@ pub struct Server {
     pub info: Value,
     /// Notifications, and replies that no one has asked for yet.
     pub unclaimed: Vec<Value>,
+    /// The answer to `roots/list`. Without one, the request is ignored.
+    pub roots: Option<Value>,
     stdin: Option<ChildStdin>,
     lines: Receiver<String>,
     log: Option<JoinHandle<String>>,
@@ -61,6 +63,7 @@ impl Server {
             child,
             info: Value::Null,
             unclaimed: Vec::new(),
+            roots: None,
             stdin,
             lines,
             log: Some(log),
@@ -136,7 +139,13 @@ impl Server {
                 return self.unclaimed.remove(at);
             }
             let line = self.lines.recv_timeout(PATIENCE).expect("the server should answer");
-            self.unclaimed.push(serde_json::from_str(&line).expect("only JSON goes to stdout"));
+            let message: Value = serde_json::from_str(&line).expect("only JSON goes to stdout");
+            if message["method"] != "roots/list" {
+                self.unclaimed.push(message);
+            } else if let Some(roots) = &self.roots {
+                let answer = json!({"jsonrpc": "2.0", "id": message["id"], "result": roots});
+                self.write(format!("{answer}\n"));
+            }
         }
     }
 

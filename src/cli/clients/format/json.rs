@@ -5,8 +5,21 @@ use serde_json::Value;
 
 use super::{Table, splice};
 
-pub fn parse(text: &str) -> Result<Value> {
-    Ok(jsonc_parser::parse_to_serde_value(text, &OPTIONS)?)
+/// What a client accepts beyond JSON. Each includes those before it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum JsonDialect {
+    Strict,
+    Comments,
+    TrailingCommas,
+}
+
+pub fn parse(text: &str, dialect: JsonDialect) -> Result<Value> {
+    let options = ParseOptions {
+        allow_comments: dialect >= JsonDialect::Comments,
+        allow_trailing_commas: dialect >= JsonDialect::TrailingCommas,
+        ..OPTIONS
+    };
+    Ok(jsonc_parser::parse_to_serde_value(text, &options)?)
 }
 
 pub fn patch(text: &str, old: &Table, new: &Table) -> Result<String> {

@@ -5,18 +5,18 @@ mod toml;
 mod yaml;
 
 use std::ops::Range;
-use std::path::Path;
 
 use anyhow::{Result, ensure};
 use serde_json::{Map, Value};
 use similar::{Algorithm, DiffTag};
 
+pub use json::JsonDialect;
+
 pub type Table = Map<String, Value>;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Format {
-    /// With comments and trailing commas, as VS Code allows.
-    Json,
+    Json(JsonDialect),
     Toml,
     Yaml,
 }
@@ -24,20 +24,11 @@ pub enum Format {
 const BOM: &str = "\u{feff}";
 
 impl Format {
-    pub fn of(path: &Path) -> Option<Self> {
-        match path.extension()?.to_str()? {
-            "json" | "jsonc" => Some(Self::Json),
-            "toml" => Some(Self::Toml),
-            "yaml" | "yml" => Some(Self::Yaml),
-            _ => None,
-        }
-    }
-
     /// The settings in `text`. An empty file has none.
     pub fn parse(self, text: &str) -> Result<Table> {
         let text = plain(text);
         let value = match self {
-            Self::Json => json::parse(&text)?,
+            Self::Json(dialect) => json::parse(&text, dialect)?,
             Self::Toml => toml::parse(&text)?,
             Self::Yaml => yaml::parse(&text)?,
         };
@@ -52,7 +43,7 @@ impl Format {
     pub fn rewrite(self, text: &str, new: &Table) -> Result<String> {
         let (old, before) = (self.parse(text)?, plain(text));
         let after = match self {
-            Self::Json => json::patch(&before, &old, new)?,
+            Self::Json(_) => json::patch(&before, &old, new)?,
             Self::Toml => toml::patch(&before, &old, new)?,
             Self::Yaml => yaml::patch(&before, &old, new)?,
         };
@@ -79,7 +70,7 @@ impl Format {
             out.push_str(line);
             out.push_str(if crlf { "\r\n" } else { "\n" });
         };
-        let marker = if self == Self::Json { "//" } else { "#" };
+        let marker = if matches!(self, Self::Json(_)) { "//" } else { "#" };
         let count = |lines: &[&str], line: &str| {
             lines.iter().filter(|other| other.trim() == line.trim()).count()
         };
@@ -153,7 +144,7 @@ mod tests {
     fn any_series_of_edits_keeps_the_comment_mark_and_line_endings() {
         let mut rng = fastrand::Rng::with_seed(7);
         for (format, start) in [
-            (Format::Json, "\u{feff}// note\r\n{\r\n}\r\n"),
+            (Format::Json(JsonDialect::Comments), "\u{feff}// note\r\n{\r\n}\r\n"),
             (Format::Toml, "\u{feff}# note\r\n"),
             (Format::Yaml, "\u{feff}# note\r\n"),
         ] {
