@@ -3,9 +3,8 @@
 use std::borrow::Cow;
 use std::ffi::{OsStr, OsString};
 use std::fmt::Write;
-use std::sync::LazyLock;
 
-use regex::bytes::Regex;
+use crate::text::pattern;
 
 pub fn file_name(path: &str) -> &str {
     path.rsplit('/').next().unwrap_or(path)
@@ -90,11 +89,9 @@ fn escape_bytes(bytes: &[u8], is_escaped: impl Fn(char) -> bool) -> String {
 
 /// True for `Error: x`, `a.py:3` and `Makefile:3: x`, and false for a time such as `10:30.log`.
 fn reads_as_answer(name: &[u8]) -> bool {
-    static LOCATION: LazyLock<Regex> = LazyLock::new(|| {
-        Regex::new(r"(?-u)^\s*Error:|\.[A-Za-z]\w*:\d|:\d+(-\d+)?: |[A-Za-z]:\d+(-\d+)?( |$)")
-            .unwrap()
-    });
-    name.contains(&b':') && LOCATION.is_match(name)
+    let location =
+        || pattern!(r"^\s*Error:|\.[A-Za-z]\w*:\d|:\d+(-\d+)?: |[A-Za-z]:\d+(-\d+)?( |$)");
+    name.contains(&b':') && location().is_match(&String::from_utf8_lossy(name))
 }
 
 /// Undoes [`escape`], or gives `None` if `path` holds nothing that it could have written.

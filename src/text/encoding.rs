@@ -4,11 +4,10 @@ use std::borrow::Cow;
 
 use anyhow::{Result, bail};
 use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
-use encoding_rs::{GBK, SHIFT_JIS, UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
+use encoding_rs::{UTF_8, UTF_16BE, UTF_16LE};
 
 /// Git looks this far for a NUL, too.
 const BINARY_SAMPLE: usize = 8000;
-const GUESS_SAMPLE: usize = 64 * 1024;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Encoding {
@@ -27,22 +26,15 @@ pub fn decode(bytes: &[u8]) -> Option<(Cow<'_, str>, Encoding)> {
         return None;
     }
     if let Some(text) = UTF_8.decode_without_bom_handling_and_without_replacement(bytes) {
-        let charset = declared_while_ascii(&text).unwrap_or(UTF_8);
-        return Some((text, Encoding { charset, mark_len: 0 }));
+        return Some((text, Encoding::UTF8));
     }
     if has_many_controls(bytes) {
         return None;
     }
-    let strictly = |charset: &'static encoding_rs::Encoding| {
-        let text = charset.decode_without_bom_handling_and_without_replacement(bytes)?;
-        Some((text, Encoding { charset, mark_len: 0 }))
-    };
-    declared_charset(bytes)
-        .and_then(strictly)
-        .or_else(|| is_damaged_utf8(bytes).then(|| (Encoding::UTF8.decode(bytes), Encoding::UTF8)))
-        .or_else(|| commonest_fit(bytes).and_then(strictly))
-        .or_else(|| strictly(guessed_charset(bytes)))
-        .or_else(|| strictly(WINDOWS_1252))
+    let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
+    detector.feed(bytes, true);
+    let encoding = Encoding { charset: detector.guess(None, Utf8Detection::Deny), mark_len: 0 };
+    Some((encoding.decode(bytes), encoding))
 }
 
 /// Like [`decode`], without a copy in the common case.
@@ -62,6 +54,11 @@ impl Encoding {
     pub fn name(self) -> String {
         let mark = if self.mark_len > 0 { " with a byte order mark" } else { "" };
         format!("{}{mark}", self.charset.name())
+    }
+
+    /// Whether the file is neither marked nor valid UTF-8.
+    pub fn is_guess(self) -> bool {
+        self.mark_len == 0 && self.charset != UTF_8
     }
 
     pub(super) fn mark_len(self) -> usize {
@@ -142,80 +139,4 @@ fn has_many_controls(bytes: &[u8]) -> bool {
     let sample = &bytes[..bytes.len().min(BINARY_SAMPLE)];
     let controls = sample.iter().filter(|byte| matches!(byte, 1..=8 | 14..=25 | 28..=31)).count();
     controls * 20 > sample.len()
-}
-
-/// UTF-8 with a stray byte or a cut character. Legacy text is seldom valid UTF-8 by chance.
-fn is_damaged_utf8(bytes: &[u8]) -> bool {
-    let (mut sound, mut broken) = (0, 0);
-    for chunk in bytes.utf8_chunks() {
-        sound += chunk.valid().bytes().filter(|&byte| byte >= 0xC0).count();
-        broken += usize::from(!chunk.invalid().is_empty());
-    }
-    sound >= 2 * broken
-}
-
-/// What a `coding: x`, `encoding="x"` or `charset=x` near the top says.
-fn declared_charset(bytes: &[u8]) -> Option<&'static encoding_rs::Encoding> {
-    let head = String::from_utf8_lossy(&bytes[..bytes.len().min(300)]);
-    let (_, rest) =
-        ["coding:", "coding=", "charset="].iter().find_map(|key| head.split_once(key))?;
-    let label: String = rest
-        .trim_start_matches([' ', '"', '\''])
-        .chars()
-        .take_while(|c| c.is_ascii_alphanumeric() || matches!(c, '-' | '_'))
-        .collect();
-    [label.clone(), label.replace('-', "")]
-        .iter()
-        .find_map(|label| encoding_rs::Encoding::for_label(label.as_bytes()))
-        .filter(|charset| charset.is_ascii_compatible())
-}
-
-/// Nothing but its opening lines can tell what a file in ASCII is meant to be, so only the forms
-/// that compilers obey count, and not `open(path, encoding="latin-1")`.
-fn declared_while_ascii(text: &str) -> Option<&'static encoding_rs::Encoding> {
-    let is_declaration = |line: &&str| {
-        (line.starts_with('#') || line.starts_with("<?xml"))
-            && !line.to_ascii_lowercase().contains("ascii")
-    };
-    let mut lines = super::head(text, 300).lines().take(2).filter(is_declaration);
-    lines.find_map(|line| declared_charset(line.as_bytes())).filter(|_| text.is_ascii())
-}
-
-/// A few bytes beyond ASCII are too little for statistics, so the commonest encoding in which they
-/// look natural is taken.
-fn commonest_fit(bytes: &[u8]) -> Option<&'static encoding_rs::Encoding> {
-    const FEW: usize = 8;
-    let beyond_ascii = || bytes.iter().copied().filter(|byte| !byte.is_ascii());
-    if beyond_ascii().nth(FEW).is_some() {
-        return None;
-    }
-    let runs: Vec<&[u8]> = bytes.split(u8::is_ascii).filter(|run| !run.is_empty()).collect();
-    let is_common_hanzi = |pair: &[u8]| matches!(pair, [0xA1 | 0xA3 | 0xB0..=0xD7, 0xA1..=0xFE]);
-    // These start kana and common kanji, and are rare or unassigned in Windows-1252.
-    let has_japanese_lead = beyond_ascii().any(|byte| matches!(byte, 0x81..=0x83 | 0x88..=0x90));
-    let is_japanese =
-        |text: Cow<str>| text.chars().all(|c| c.is_ascii() || matches!(c, '\u{3000}'..='\u{9fff}'));
-    // Three characters are enough to tell Chinese from Korean, and `AÇÃO` is neither.
-    let is_in_word = |pair: &[u8]| !pair.is_ascii() && pair.iter().any(u8::is_ascii_alphabetic);
-    if matches!(runs[..], [run] if run.len() <= 4 && run.chunks(2).all(is_common_hanzi))
-        && !bytes.windows(2).any(is_in_word)
-    {
-        Some(GBK)
-    } else if has_japanese_lead
-        && SHIFT_JIS
-            .decode_without_bom_handling_and_without_replacement(bytes)
-            .is_some_and(is_japanese)
-    {
-        Some(SHIFT_JIS)
-    } else {
-        (runs.len() <= FEW / 2 && runs.iter().all(|run| run.len() == 1)).then_some(WINDOWS_1252)
-    }
-}
-
-fn guessed_charset(bytes: &[u8]) -> &'static encoding_rs::Encoding {
-    let start = encoding_rs::Encoding::ascii_valid_up_to(bytes).saturating_sub(64);
-    let end = bytes.len().min(start + GUESS_SAMPLE);
-    let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
-    detector.feed(&bytes[start..end], end == bytes.len());
-    detector.guess(None, Utf8Detection::Deny)
 }

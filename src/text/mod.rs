@@ -6,10 +6,12 @@ mod encoding;
 pub mod indent;
 mod lines;
 pub mod matching;
+mod pattern;
 mod phrases;
 pub mod words;
 
 pub use document::{Document, Splice};
 pub use encoding::{Encoding, decode, decode_owned};
 pub use lines::{LineEndings, Lines, clip, clip_around, echo, head, one_line};
+pub(crate) use pattern::pattern;
 pub use phrases::{count, first_few, size};

@@ -43,6 +43,9 @@ impl Tool for ViewCode {
         let (path, text, mut answer) = (&file.place.relative, file.document.text(), call.answer());
         let (lines, mut ids) = (Lines::new(text), args.span_ids);
         ids.retain(|id| !id.trim().is_empty());
+        if file.document.encoding().is_guess() {
+            answer.note(format!("Read as {}, which is a guess.", file.document.encoding().name()));
+        }
         if text.contains('\r') && !text.contains('\n') {
             let cause = format!("{path} has only CR between its lines, so it counts as one line.");
             ensure!(ids.is_empty(), "{cause} Read it with read_file.");

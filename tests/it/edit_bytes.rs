@@ -63,14 +63,12 @@ fn an_edit_changes_no_byte_outside_its_match() {
         let rng = &mut Rng::with_seed(seed);
         let (encoding, mark, letters) = FORMS[seed as usize % FORMS.len()];
         let is_legacy = !encoding.name().starts_with("UTF");
-        // Undeclared, an encoding may be guessed wrongly. Edits in ASCII must be exact even then.
-        let is_declared = is_legacy && rng.bool();
-        let own_letters = if is_legacy && !is_declared { "" } else { letters };
-        let header =
-            if is_declared { format!("# coding: {}\n", encoding.name()) } else { String::new() };
-        let mut head = [mark, &encode(encoding, &(header + &noise(rng, letters)))].concat();
+        let is_damaged = encoding == UTF_8 && seed % 5 == 0;
+        // Without a mark, the encoding may be guessed wrongly. Edits in ASCII must be exact even then.
+        let own_letters = if is_legacy || (is_damaged && mark.is_empty()) { "" } else { letters };
+        let mut head = [mark, &encode(encoding, &noise(rng, letters))].concat();
         let tail = encode(encoding, &noise(rng, letters));
-        if encoding == UTF_8 && seed % 5 == 0 {
+        if is_damaged {
             head.extend(b"\xc3\xa9\xc3\xa9\xc3\xa9\xc3\xa9 \xe8\xaa \xff ");
         }
         let (old, new) = (passage(rng, own_letters), passage(rng, own_letters).replace('>', "!>"));

@@ -215,22 +215,6 @@ mod unix {
 }
 
 #[test]
-fn a_file_in_ascii_so_far_keeps_the_encoding_that_it_declares() {
-    let project = Project::new(&[]);
-    let mut server = project.serve();
-    for (head, accent) in [
-        ("# -*- coding: latin-1 -*-\n", &b"\xe9"[..]),
-        ("<?xml version=\"1.0\" encoding=\"ISO-8859-1\"?>\n", b"\xe9"),
-        ("# coding: ascii\n", "é".as_bytes()),
-        ("open(path, encoding='latin-1')\n", "é".as_bytes()),
-    ] {
-        project.write("a.txt", format!("{head}%"));
-        server.ok("string_replace", replace("a.txt", "%", "é"));
-        assert_eq!(project.bytes("a.txt"), [head.as_bytes(), accent].concat(), "{head}");
-    }
-}
-
-#[test]
 fn overlapping_matches_are_not_offered_by_number() {
     let project = Project::new(&[("a.txt", "aaa\n")]);
     let refusal = project.serve().error("string_replace", replace("a.txt", "aa", "b"));

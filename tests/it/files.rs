@@ -46,7 +46,7 @@ fn content_decides_what_is_text() {
     project.write("image.txt", b"\x89PNG\r\n\x1a\n\0\0mango");
     project.write("noise", b"\x01\x02\x03\xff\xfe\x04\x05mango\x06\x07");
     project.write("wide.ini", b"\xfe\xff\0m\0a\0n\0g\0o\0\n");
-    project.write("torn.md", b"mango \xc3\xa9\xc3\xa8\xc3\xa0 \xc3");
+    project.write("torn.md", b"\xef\xbb\xbfmango \xc3\xa9\xc3\xa8\xc3\xa0 \xc3");
     assert_snapshot!(project.transcript(json!([
         ["grep", {"pattern": "^.*mango"}],
         ["read_file", {"file_path": "image.txt"}],
@@ -58,22 +58,17 @@ fn content_decides_what_is_text() {
 }
 
 #[test]
-fn legacy_encodings_are_told_from_very_little_text() {
+fn a_legacy_encoding_is_guessed_and_named() {
     use encoding_rs::{
         BIG5, EUC_JP, EUC_KR, GBK, SHIFT_JIS, WINDOWS_1250, WINDOWS_1251, WINDOWS_1252,
     };
     let samples = [
-        (WINDOWS_1252, "cost = '£9'"),
-        (WINDOWS_1252, "# naïve"),
-        (WINDOWS_1252, "wait(5) # µs"),
-        (WINDOWS_1252, "# a configuração"),
-        (WINDOWS_1252, "# it’s “fine”"),
+        (WINDOWS_1252, "# a configuração não é válida"),
         (WINDOWS_1250, "# Příliš žluťoučký kůň"),
         (WINDOWS_1251, "# Привет"),
-        (GBK, "greet('你好')"),
         (GBK, "# 读取配置文件"),
         (BIG5, "# 測試功能"),
-        (SHIFT_JIS, "# 表示"),
+        (SHIFT_JIS, "# 設定を表示する"),
         (EUC_JP, "# 日本語"),
         (EUC_KR, "# 설정 파일을 읽는다"),
     ];
@@ -83,6 +78,8 @@ fn legacy_encodings_are_told_from_very_little_text() {
         project.write("a.txt", encoding.encode(text).0);
         let answer = server.ok("read_file", json!({"file_path": "a.txt"}));
         assert!(answer.ends_with(text), "{text} was read as {answer}");
+        assert!(answer.contains(encoding.name()), "{answer}");
+        assert!(server.ok("view_code", json!({"file_path": "a.txt"})).contains("is a guess"));
     }
 }
 

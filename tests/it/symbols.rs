@@ -135,10 +135,8 @@ fn lines_are_right_in_any_encoding_and_around_broken_code() {
             server.ok("find_function", json!({"function_name": "añadir", "file_pattern": path})),
             expected
         );
-        assert_eq!(
-            server.ok("view_code", json!({"file_path": path, "span_ids": ["añadir"]})),
-            expected
-        );
+        let viewed = server.ok("view_code", json!({"file_path": path, "span_ids": ["añadir"]}));
+        assert_eq!(viewed.replace("[Read as windows-1252, which is a guess.]\n", ""), expected);
     }
 }
 
