@@ -15,6 +15,7 @@ const TEMPORARY_SUFFIX: &str = "tmp";
 /// Locked by the server that is building, and touched by each that uses the folder.
 const LOCK: &str = "lock";
 
+#[derive(Clone)]
 pub struct Cache {
     folder: PathBuf,
 }
@@ -28,9 +29,12 @@ pub fn workspace_key(root: &Path) -> String {
 
 impl Cache {
     pub fn new(cache_dir: &Path, root: &Path) -> Self {
-        let [format, extractor] = format::VERSION;
-        let name = format!("{}-v{format}.{extractor}", workspace_key(root));
-        Self { folder: cache_dir.join("index").join(name) }
+        Self { folder: cache_dir.join("index").join(Self::name(root)) }
+    }
+
+    /// The cache of the workspace at `root`, in the same cache folder as this one.
+    pub fn beside(&self, root: &Path) -> Self {
+        Self { folder: self.folder.with_file_name(Self::name(root)) }
     }
 
     pub fn folder(&self) -> &Path {
@@ -88,6 +92,11 @@ impl Cache {
                 let _ = fs::remove_dir(&other.folder);
             }
         }
+    }
+
+    fn name(root: &Path) -> String {
+        let [format, extractor] = format::VERSION;
+        format!("{}-v{format}.{extractor}", workspace_key(root))
     }
 
     fn try_store(&self, segment: &Segment) -> io::Result<Segment> {

@@ -16,6 +16,8 @@ use crate::work::parallel;
 
 /// After more changes than this, a new snapshot is quicker than mending the old.
 const MOST_TOUCHED: usize = 64;
+/// This much changed source is indexed by the call that finds it, and more in the background.
+const INLINE_BYTES: u64 = 512 << 10;
 
 /// One version of a file. A change makes a new one, so work on an old one is told by its address.
 pub struct Version {
@@ -25,7 +27,7 @@ pub struct Version {
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub struct Place {
+pub struct DocAddress {
     pub segment: u32,
     pub doc: u32,
 }
@@ -33,15 +35,15 @@ pub struct Place {
 #[derive(Clone)]
 pub struct Entry {
     pub version: Arc<Version>,
-    pub place: Option<Place>,
+    pub place: Option<DocAddress>,
 }
 
 /// A file to index.
 #[derive(Clone)]
 pub struct Job {
     pub version: Arc<Version>,
-    /// Its earlier facts, which still hold if the text has this hash.
-    pub earlier: Option<(Place, u64)>,
+    /// Facts of its earlier versions, each of which still holds if the text has that hash.
+    pub earlier: Vec<(DocAddress, u64)>,
 }
 
 /// A batch of finished jobs.
@@ -53,7 +55,7 @@ pub struct Batch {
 pub enum Outcome {
     /// A doc of the batch's segment.
     Indexed(u32),
-    Unchanged(Place),
+    Unchanged(DocAddress),
 }
 
 #[derive(Default)]
@@ -64,6 +66,10 @@ pub struct Catalog {
     pub waiting: BTreeMap<String, Job>,
     /// Files that another name could change unheard.
     pub hard_linked: BTreeMap<String, Arc<Version>>,
+    /// Files that could not be read when they were indexed.
+    pub unreadable_files: BTreeSet<String>,
+    /// The segments that lie in another worktree's cache.
+    pub borrowed: BTreeSet<u32>,
     pub unreadable_folders: BTreeSet<String>,
     /// Grows with every change that a snapshot would show.
     pub revision: u64,
@@ -96,6 +102,7 @@ impl Catalog {
             self.entries.remove(&gone);
             self.waiting.remove(&gone);
             self.hard_linked.remove(&gone);
+            self.unreadable_files.remove(&gone);
             self.touch(&gone);
         }
         found.retain(|listed| {
@@ -123,16 +130,26 @@ impl Catalog {
 
     /// Takes in a segment from the cache, for the waiting files that it knows.
     pub fn adopt(&mut self, segment: Segment) {
+        self.take_in(segment, false);
+    }
+
+    /// Takes in another worktree's segment, for the waiting files that turn out to have the same text.
+    pub fn borrow(&mut self, segment: Segment) {
+        self.take_in(segment, true);
+    }
+
+    fn take_in(&mut self, segment: Segment, is_borrowed: bool) {
         let (number, segment) = self.add_segment(segment);
+        self.borrowed.extend(is_borrowed.then_some(number));
         for (index, doc) in segment.docs().iter().enumerate() {
             let (path, place) =
-                (segment.path_of(doc), Place { segment: number, doc: index as u32 });
+                (segment.path_of(doc), DocAddress { segment: number, doc: index as u32 });
             let Some(job) = self.waiting.get_mut(path) else { continue };
-            if job.version.listed.stamp.vouches_for(Stamp(doc.stamp)) {
+            if !is_borrowed && job.version.listed.stamp.vouches_for(Stamp(doc.stamp)) {
                 let version = job.version.clone();
                 self.settle(&version, place);
             } else if doc.size == job.version.listed.size && doc.flags & Doc::TEXT != 0 {
-                job.earlier = Some((place, doc.text_hash));
+                job.earlier.push((place, doc.text_hash));
             }
         }
     }
@@ -149,12 +166,19 @@ impl Catalog {
         jobs
     }
 
+    /// All waiting jobs if they are few enough to be done at once, else none.
+    pub fn take_few_jobs(&mut self) -> Vec<Job> {
+        let mut costs = self.waiting.values().map(Job::cost);
+        let are_few = costs.try_fold(INLINE_BYTES, u64::checked_sub).is_some();
+        self.take_jobs(if are_few { u64::MAX } else { 0 })
+    }
+
     /// Records a batch, but not for files that have changed since it was taken.
     pub fn commit(&mut self, batch: Batch) {
         let segment = batch.segment.map_or(u32::MAX, |segment| self.add_segment(segment).0);
         for (version, outcome) in batch.outcomes {
             match outcome {
-                Outcome::Indexed(doc) => self.settle(&version, Place { segment, doc }),
+                Outcome::Indexed(doc) => self.settle(&version, DocAddress { segment, doc }),
                 Outcome::Unchanged(place) => self.settle(&version, place),
             }
         }
@@ -170,10 +194,13 @@ impl Catalog {
     /// Forgets segments. Files that still had their facts there wait to be indexed again.
     pub fn remove_segments(&mut self, numbers: &[u32]) {
         self.segments.retain(|number, _| !numbers.contains(number));
+        self.borrowed.retain(|number| !numbers.contains(number));
         for (path, entry) in &mut self.entries {
             if entry.place.take_if(|place| numbers.contains(&place.segment)).is_some() {
-                self.waiting
-                    .insert(path.clone(), Job { version: entry.version.clone(), earlier: None });
+                self.waiting.insert(
+                    path.clone(),
+                    Job { version: entry.version.clone(), earlier: Vec::new() },
+                );
             }
         }
         self.touch_all();
@@ -197,7 +224,7 @@ impl Catalog {
             keyed().map(|(path, version)| (path, Entry { version, place: None })).collect();
         self.waiting = keyed()
             .filter(|(_, version)| self.is_searchable(&version.listed))
-            .map(|(path, version)| (path, Job { version, earlier: None }))
+            .map(|(path, version)| (path, Job { version, earlier: Vec::new() }))
             .collect();
         self.touch_all();
     }
@@ -206,29 +233,35 @@ impl Catalog {
         let (path, version) = (listed.path.clone(), Version::new(listed));
         let old =
             self.entries.insert(path.clone(), Entry { version: version.clone(), place: None });
-        let waited = self.waiting.remove(&path).and_then(|job| job.earlier);
-        let earlier = old.and_then(|old| old.place).and_then(|place| {
+        let mut earlier = self.waiting.remove(&path).map(|job| job.earlier).unwrap_or_default();
+        let last = old.and_then(|old| old.place).and_then(|place| {
             let doc = self.segments.get(&place.segment)?.docs().get(place.doc as usize)?;
             (doc.flags & Doc::TEXT != 0).then_some((place, doc.text_hash))
         });
         self.hard_linked.remove(&path);
+        self.unreadable_files.remove(&path);
         self.touch(&path);
         if self.is_searchable(&version.listed) {
-            self.waiting.insert(path, Job { version, earlier: earlier.or(waited) });
+            earlier.extend(last);
+            self.waiting.insert(path, Job { version, earlier });
         }
     }
 
-    fn settle(&mut self, version: &Arc<Version>, place: Place) {
+    fn settle(&mut self, version: &Arc<Version>, place: DocAddress) {
         let path = &version.listed.path;
         let Some(entry) = self.entries.get_mut(path).filter(|it| Arc::ptr_eq(&it.version, version))
         else {
             return;
         };
-        if self.segments.contains_key(&place.segment) {
+        if let Some(segment) = self.segments.get(&place.segment) {
+            if segment.docs()[place.doc as usize].flags & Doc::UNREADABLE != 0 {
+                self.unreadable_files.insert(path.clone());
+            }
             entry.place = Some(place);
             self.waiting.remove(path);
         } else {
-            self.waiting.insert(path.clone(), Job { version: version.clone(), earlier: None });
+            self.waiting
+                .insert(path.clone(), Job { version: version.clone(), earlier: Vec::new() });
         }
         self.touch(path);
     }

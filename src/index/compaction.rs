@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use super::catalog::{Catalog, Place, cost};
+use super::catalog::{Catalog, DocAddress, cost};
 use super::segment::{Builder, Segment};
 use crate::fs::Stamp;
 
@@ -24,6 +24,8 @@ struct Part {
     live_cost: u64,
     /// The cost of the live docs that the next start could take without reading their files.
     trusted_cost: u64,
+    /// Another worktree's, whose pages stay shared until little of it is of use here.
+    is_borrowed: bool,
 }
 
 impl Merge {
@@ -36,12 +38,14 @@ impl Merge {
         }
         let is_due = |part: &Part| {
             let all: u64 = part.segment.docs().iter().map(|doc| cost(doc.size)).sum();
-            part.trusted_cost * 2 < all || (can_store && part.segment.path().is_none())
+            let useful = if part.is_borrowed { part.live_cost } else { part.trusted_cost };
+            useful * 2 < all || (can_store && part.segment.path().is_none())
         };
         parts.sort_by_cached_key(|part| (!is_due(part), part.live_cost));
         let (mut chosen, mut total) = (Vec::new(), 0);
         for part in parts {
-            let is_worth_it = is_due(&part) || part.live_cost <= 2 * total + TINY;
+            let is_worth_it =
+                is_due(&part) || (!part.is_borrowed && part.live_cost <= 2 * total + TINY);
             if is_worth_it && (chosen.is_empty() || total + part.live_cost <= LARGEST_MERGE) {
                 total += part.live_cost;
                 chosen.push(part);
@@ -68,17 +72,18 @@ impl Merge {
         if let Some(merged) = merged {
             let (segment, merged) = catalog.add_segment(merged);
             let old_places = self.parts.iter().flat_map(|part| {
-                part.live.iter().map(|&(doc, _)| Place { segment: part.number, doc })
+                part.live.iter().map(|&(doc, _)| DocAddress { segment: part.number, doc })
             });
             for ((doc, facts), old) in (0..).zip(merged.docs()).zip(old_places) {
                 let entry = catalog.entries.get_mut(merged.path_of(facts));
                 if let Some(entry) = entry.filter(|entry| entry.place == Some(old)) {
-                    entry.place = Some(Place { segment, doc });
+                    entry.place = Some(DocAddress { segment, doc });
                 }
             }
         }
         catalog.remove_segments(&self.parts.iter().map(|part| part.number).collect::<Vec<_>>());
-        for path in self.parts.iter().filter_map(|part| part.segment.path()) {
+        let own = self.parts.iter().filter(|part| !part.is_borrowed);
+        for path in own.filter_map(|part| part.segment.path()) {
             // Files are named for their contents, so a merge can come out under a part's name.
             if catalog.segments.values().all(|kept| kept.path() != Some(path)) {
                 let _ = std::fs::remove_file(path);
@@ -89,8 +94,11 @@ impl Merge {
 
 fn parts(catalog: &Catalog) -> Vec<Part> {
     let empty = |(&number, segment): (&u32, &Arc<Segment>)| {
-        let segment = segment.clone();
-        (number, Part { number, segment, live: Vec::new(), live_cost: 0, trusted_cost: 0 })
+        let (segment, is_borrowed) = (segment.clone(), catalog.borrowed.contains(&number));
+        (
+            number,
+            Part { number, segment, live: Vec::new(), live_cost: 0, trusted_cost: 0, is_borrowed },
+        )
     };
     let mut parts: BTreeMap<u32, Part> = catalog.segments.iter().map(empty).collect();
     for entry in catalog.entries.values() {

@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 use super::catalog::Catalog;
 use crate::fs::walk::{self, Walker};
 use crate::fs::watch::Watcher;
-use crate::fs::{Root, Stamp, ancestors, parent};
+use crate::fs::{self, Root, Stamp, ancestors, parent};
 
 /// Without a prompt watcher, a scan that takes no longer than this is made before every call.
 const CHEAP_SCAN: Duration = Duration::from_millis(150);
@@ -15,6 +15,8 @@ const CHEAP_SCAN: Duration = Duration::from_millis(150);
 const DEAR_SCAN_SPACING: u32 = 10;
 /// More hard links than this are a store such as pnpm's, too many to check at every call.
 const MOST_HARD_LINKS: usize = 2000;
+/// Likewise for what could not be read.
+const MOST_RETRIES: usize = 2000;
 
 pub struct Tracker {
     root: Root,
@@ -55,6 +57,9 @@ impl Tracker {
             });
             changed.extend(touched.map(|(path, _)| path.clone()));
         }
+        if is_for_call {
+            changed.extend(self.readable_again(catalog));
+        }
         let paths: BTreeSet<&str> = changed.iter().map(|path| self.to_scan(path)).collect();
         for &path in &paths {
             if !ancestors(path).skip(1).any(|folder| paths.contains(folder)) {
@@ -72,6 +77,19 @@ impl Tracker {
             }
             Some(reason) => Freshness::Lagging(reason),
         }
+    }
+
+    /// A read can fail for a cause that passes without an event, such as a lock or a lack of descriptors.
+    fn readable_again(&self, catalog: &Catalog) -> Vec<String> {
+        let root = &self.root;
+        let files = catalog.unreadable_files.iter().take(MOST_RETRIES);
+        let files =
+            files.filter(|it| fs::read(&root.locate(it), root.policy.max_file_size).is_ok());
+        let folders = catalog.unreadable_folders.iter().take(MOST_RETRIES).filter(|folder| {
+            let entries = root.locate(folder).read_dir();
+            entries.is_ok_and(|mut all| all.all(|it| it.and_then(|it| it.metadata()).is_ok()))
+        });
+        files.chain(folders).cloned().collect()
     }
 
     fn is_scan_due(&self, catalog: &Catalog) -> bool {

@@ -1,4 +1,5 @@
-//! The background threads: one hears of changes, one indexes and compacts. Both sleep when idle.
+//! The background threads: one hears of changes, one indexes and compacts. Both sleep when idle,
+//! and end when the index rests.
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
@@ -25,9 +26,11 @@ pub fn spawn(shared: &Arc<Shared>) {
     for (name, job) in [("listener", listen as fn(&Shared)), ("updater", update)] {
         let shared = shared.clone();
         let forever = move || {
-            while catch_unwind(AssertUnwindSafe(|| job(&shared))).is_err() {
+            while catch_unwind(AssertUnwindSafe(|| job(&shared))).is_err() && !shared.is_closed() {
                 std::thread::sleep(LOCK_PATIENCE);
             }
+            drop(shared);
+            work::release_memory();
         };
         if let Err(error) = std::thread::Builder::new().name(name.into()).spawn(forever) {
             tracing::warn!("cannot start the index {name}: {error}");
@@ -40,15 +43,16 @@ pub fn run_jobs(root: &Root, jobs: Vec<Job>) -> Batch {
     let run = |Job { version, earlier }| {
         let file = &version.listed;
         let bytes = fs::read(&root.locate(&file.path), root.policy.max_file_size);
-        let outcome = match (bytes.map(decode_owned), earlier) {
-            (Ok(Some(text)), Some((place, hash))) if hash == text_hash(&text) => {
-                Outcome::Unchanged(place)
+        let outcome = match bytes.map(decode_owned) {
+            Ok(Some(text)) => {
+                let hash = (!earlier.is_empty()).then(|| text_hash(&text));
+                let same = earlier.iter().find(|(_, known)| Some(*known) == hash);
+                same.map(|(place, _)| Outcome::Unchanged(*place)).unwrap_or_else(|| {
+                    tracing::debug!("indexing {}", file.path);
+                    Outcome::Indexed(builder.add_text(file, &text))
+                })
             }
-            (Ok(Some(text)), _) => {
-                tracing::debug!("indexing {}", file.path);
-                Outcome::Indexed(builder.add_text(file, &text))
-            }
-            (other, _) => Outcome::Indexed(builder.add_opaque(file, other.is_ok())),
+            other => Outcome::Indexed(builder.add_opaque(file, other.is_ok())),
         };
         (version, outcome)
     };
@@ -62,16 +66,15 @@ pub fn compact(shared: &Shared) {
     loop {
         let state = shared.state.lock();
         // Waiting files may yet turn out to match docs that look dead.
-        let is_settled = state.catalog.waiting.is_empty();
+        let is_settled = state.catalog.waiting.is_empty() && state.inline_batches.is_empty();
         let Some(merge) = is_settled.then(|| Merge::plan(&state.catalog, can_store)).flatten()
         else {
             break;
         };
         drop(state);
-        if !merge.is_intact() {
-            break;
-        }
-        let merged = merge.build().map(|segment| shared.cache.store(segment));
+        let merged = merge.is_intact().then(|| merge.build());
+        let Some(merged) = merged.filter(|_| merge.is_intact()) else { break };
+        let merged = merged.map(|segment| shared.cache.store(segment));
         can_store &= merged.as_ref().is_none_or(|segment| segment.path().is_some());
         merge.commit(merged, &mut shared.state.lock().catalog);
         shared.changed.notify_all();
@@ -80,7 +83,7 @@ pub fn compact(shared: &Shared) {
 
 fn listen(shared: &Shared) {
     let watcher = shared.refreshed(false).tracker.as_ref().map(|tracker| tracker.watcher.clone());
-    while let Some(watcher) = &watcher {
+    while let Some(watcher) = watcher.as_ref().filter(|_| !shared.is_closed()) {
         watcher.wait();
         std::thread::sleep(SETTLING);
         drop(shared.refreshed(false));
@@ -90,11 +93,13 @@ fn listen(shared: &Shared) {
 fn update(shared: &Shared) {
     drop(shared.refreshed(false));
     shared.cache.tidy();
-    let is_done = |state: &mut State| state.catalog.waiting.is_empty();
-    loop {
+    let is_idle = |state: &mut State| state.catalog.waiting.is_empty() && !state.is_closed;
+    while !shared.is_closed() {
         work_off_backlog(shared);
         let mut state = shared.state.lock();
-        if !shared.changed.wait_while_for(&mut state, is_done, COMPACTION_DELAY).timed_out() {
+        shared.changed.wait_while_for(&mut state, is_idle, COMPACTION_DELAY);
+        // Work may have come in between the time-out and getting the lock back.
+        if !is_idle(&mut state) {
             continue;
         }
         // A merge changes the revision too, which costs one more round and misses no change.
@@ -104,7 +109,8 @@ fn update(shared: &Shared) {
         // Spares the next call the new snapshot that a merge needs.
         shared.snapshot(&mut shared.state.lock());
         work::release_memory();
-        shared.changed.wait_while(&mut shared.state.lock(), |it| it.catalog.revision == revision);
+        let is_same = |state: &mut State| is_idle(state) && state.catalog.revision == revision;
+        shared.changed.wait_while(&mut shared.state.lock(), is_same);
     }
 }
 
@@ -124,7 +130,7 @@ fn work_off_backlog(shared: &Shared) {
             let bytes = (left / 2).min(SOURCE_IN_FLIGHT).div_ceil(workers).max(SMALLEST_BATCH);
             remaining.store(left.saturating_sub(bytes), std::sync::atomic::Ordering::Relaxed);
             let jobs = shared.state.lock().catalog.take_jobs(bytes);
-            if jobs.is_empty() {
+            if jobs.is_empty() || shared.is_closed() {
                 break;
             }
             let mut batch = run_jobs(&shared.root, jobs);

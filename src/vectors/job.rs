@@ -170,16 +170,18 @@ impl Job {
             }
             self.grow_graph();
             let seen = snapshot.revision();
+            // An idle snapshot would keep old segments alive, and could not be mended in place.
+            drop(snapshot);
             let may_retry = || outcome.is_err() && self.embedder_has_answered.load(SeqCst);
-            while !self.is_stopped()
-                && !may_retry()
-                && (snapshot.revision() == seen || !snapshot.is_ready())
-            {
-                snapshot = index.wait_for_change(&snapshot, Some(IDLE_TICK));
-            }
-            if self.is_stopped() {
-                return;
-            }
+            snapshot = loop {
+                let Some(now) = index.latest().filter(|_| !self.is_stopped()) else { return };
+                let revision = now.revision();
+                if now.is_ready() && (revision != seen || may_retry()) {
+                    break now;
+                }
+                drop(now);
+                index.wait_for_change(revision, IDLE_TICK);
+            };
         }
     }
 
@@ -223,8 +225,8 @@ impl Job {
         };
         // A build is long, and a file that has been ignored since it began must stay home.
         let texts = |file: File| {
-            let now = self.context.index.wait_for_change(snapshot, Some(Duration::ZERO));
-            now.find(file.path()).and_then(|_| texts_of(file, Style::of(model))).unwrap_or_default()
+            let now = self.context.index.latest().filter(|now| now.find(file.path()).is_some());
+            now.and_then(|_| texts_of(file, Style::of(model))).unwrap_or_default()
         };
         missing.fill(&*embedder, &texts, &keep, &|| self.is_stopped())?;
         self.write(|| self.publish(&lock))

@@ -15,7 +15,7 @@ mod similarities;
 mod store;
 mod table;
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::SeqCst};
 use std::time::{Duration, Instant};
@@ -29,6 +29,7 @@ pub use store::{Build, parse_manifest};
 
 use crate::embed::{Key, Selection};
 use crate::fs::{Glob, Root};
+use crate::git;
 use crate::index::{Index, Snapshot, workspace_key};
 use crate::work::Control;
 use job::{Job, Origin};
@@ -43,6 +44,8 @@ const REPORT_TICK: Duration = Duration::from_millis(200);
 
 pub struct Vectors {
     context: Arc<Context>,
+    /// For a linked worktree, the main checkout whose store it shares.
+    main: Option<PathBuf>,
     jobs: Mutex<Jobs>,
 }
 
@@ -95,7 +98,10 @@ impl Vectors {
         selection: Selection,
         largest_scan: usize,
     ) -> Self {
-        let store = Store::new(folder.join("vectors").join(workspace_key(root.path())));
+        let store_of = |root: &Path| Store::new(folder.join("vectors").join(workspace_key(root)));
+        // A worktree that already has vectors of its own keeps them.
+        let main = git::in_main_checkout(root.path()).filter(|_| !store_of(root.path()).exists());
+        let store = store_of(main.as_deref().unwrap_or(root.path()));
         let (tool_key, publishing, is_ending) = Default::default();
         let context = Arc::new(Context {
             root,
@@ -107,7 +113,7 @@ impl Vectors {
             publishing,
             is_ending,
         });
-        Self { context, jobs: Mutex::default() }
+        Self { context, main, jobs: Mutex::default() }
     }
 
     /// Starts following the index, if vectors were ever built.
@@ -120,6 +126,17 @@ impl Vectors {
     /// Sends no further batch. It waits for nothing, as the store survives a kill at any point.
     pub fn stop(&self) {
         self.context.is_ending.store(true, SeqCst);
+    }
+
+    /// Gives back the memory and the thread, unless a build is under way. The next use starts again.
+    pub fn rest(&self) -> bool {
+        let mut jobs = self.jobs.lock();
+        let is_busy =
+            jobs.serving.iter().chain(&jobs.requested).any(|job| job.progress().is_busy());
+        if !is_busy {
+            jobs.stop();
+        }
+        !is_busy
     }
 
     /// Whether a build was ever stored for this workspace.
@@ -188,9 +205,15 @@ impl Vectors {
 
     /// Deletes every model's vectors of this workspace, and returns the bytes freed.
     pub fn clear(&self) -> Result<u64> {
+        if let Some(main) = self.main.as_ref().filter(|main| self.exist() && is_checkout(main)) {
+            bail!(
+                "this worktree shares the vectors of {}. Nothing was deleted. To delete them for every \
+                 worktree, call again with that path as workspace.",
+                main.display()
+            );
+        }
         let mut jobs = self.jobs.lock();
-        let Jobs { serving, requested } = std::mem::take(&mut *jobs);
-        serving.into_iter().chain(requested).for_each(|job| job.stop());
+        jobs.stop();
         let bytes = self.context.store.bytes();
         self.context.store.clear().map(|()| bytes)
     }
@@ -294,11 +317,21 @@ impl Vectors {
 }
 
 impl Jobs {
+    fn stop(&mut self) {
+        let Self { serving, requested } = std::mem::take(self);
+        serving.into_iter().chain(requested).for_each(|job| job.stop());
+    }
+
     fn serve(&mut self, job: Option<Arc<Job>>) {
         if let Some(old) = std::mem::replace(&mut self.serving, job) {
             old.stop();
         }
     }
+}
+
+/// False for the folder of a bare repository.
+fn is_checkout(folder: &Path) -> bool {
+    git::counterparts(folder).iter().any(|it| it.folder == folder)
 }
 
 /// Waits a moment for `job` to load, or to follow a small change. Says whether it has caught up.

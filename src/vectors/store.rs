@@ -47,6 +47,10 @@ impl Store {
         &self.folder
     }
 
+    pub fn exists(&self) -> bool {
+        self.folder.join(MANIFEST).exists()
+    }
+
     pub fn create(&self) -> Result<()> {
         create_private_dir(&self.folder).with_context(|| {
             format!("cannot create {} (--cache-dir names another place)", self.folder.display())

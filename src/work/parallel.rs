@@ -34,7 +34,14 @@ pub fn filter_map_until<'a, T: Sync, R: Send>(
     let mut results = std::thread::scope(|scope| {
         // A thread that cannot be had only costs speed.
         let helpers: Vec<_> = (1..threads_for(items.len()))
-            .filter_map(|_| std::thread::Builder::new().spawn_scoped(scope, work).ok())
+            .map_while(|_| Helper::hire())
+            .filter_map(|helper| {
+                let help = move || {
+                    let _helper = helper;
+                    work()
+                };
+                std::thread::Builder::new().spawn_scoped(scope, help).ok()
+            })
             .collect();
         let mut results = work();
         for helper in helpers {
@@ -45,6 +52,24 @@ pub fn filter_map_until<'a, T: Sync, R: Send>(
     results.sort_unstable_by_key(|(at, _)| *at);
     let results = results.into_iter().map(|(_, result)| result).collect();
     (results, next.into_inner().min(items.len()))
+}
+
+/// The right to one helper thread. All maps share a limit, past which a caller works alone.
+struct Helper;
+
+static HELPERS: AtomicUsize = AtomicUsize::new(0);
+
+impl Helper {
+    fn hire() -> Option<Self> {
+        let add_one = |hired| (hired < 2 * cores().max(24)).then_some(hired + 1);
+        HELPERS.fetch_update(Ordering::Relaxed, Ordering::Relaxed, add_one).ok().map(|_| Self)
+    }
+}
+
+impl Drop for Helper {
+    fn drop(&mut self) {
+        HELPERS.fetch_sub(1, Ordering::Relaxed);
+    }
 }
 
 /// Thousands of items are files, which the system may have to fetch from the disk. Then more threads

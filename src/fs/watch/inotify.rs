@@ -3,8 +3,9 @@
 
 use std::collections::HashMap;
 use std::ffi::OsStr;
+use std::io::{PipeReader, PipeWriter};
 use std::mem::MaybeUninit;
-use std::os::fd::OwnedFd;
+use std::os::fd::{AsRawFd, OwnedFd};
 use std::os::unix::ffi::OsStrExt;
 use std::path::Path;
 use std::sync::OnceLock;
@@ -22,6 +23,9 @@ const REMOTE_FILE_SYSTEMS: [u32; 8] =
 
 pub struct Inotify {
     queue: OwnedFd,
+    /// A pipe whose writer is dropped to wake whoever waits.
+    closed: PipeReader,
+    open: Mutex<Option<PipeWriter>>,
     folders: Mutex<HashMap<i32, String>>,
     most_folders: usize,
     shortfall: OnceLock<&'static str>,
@@ -33,7 +37,10 @@ impl Inotify {
         if REMOTE_FILE_SYSTEMS.contains(&(rustix::fs::statfs(root)?.f_type as u32)) {
             let _ = shortfall.set("a network or virtual file system");
         }
+        let (closed, open) = std::io::pipe()?;
         Ok(Self {
+            closed,
+            open: Mutex::new(Some(open)),
             queue: inotify::init(CreateFlags::CLOEXEC | CreateFlags::NONBLOCK)?,
             folders: Mutex::default(),
             most_folders: if let Mode::AtMost(most) = mode { most } else { usize::MAX },
@@ -88,10 +95,15 @@ impl Watcher for Inotify {
     }
 
     fn wait(&self) {
-        let fd = std::os::fd::AsRawFd::as_raw_fd(&self.queue);
-        let mut readable = libc::pollfd { fd, events: libc::POLLIN, revents: 0 };
-        // SAFETY: the pointer is to one live `pollfd`, whose descriptor `self` keeps open.
-        unsafe { libc::poll(&raw mut readable, 1, -1) };
+        let descriptors = [self.queue.as_raw_fd(), self.closed.as_raw_fd()];
+        let mut readable =
+            descriptors.map(|fd| libc::pollfd { fd, events: libc::POLLIN, revents: 0 });
+        // SAFETY: the pointer is to two live `pollfd`s, whose descriptors `self` keeps open.
+        unsafe { libc::poll(readable.as_mut_ptr(), 2, -1) };
+    }
+
+    fn close(&self) {
+        *self.open.lock() = None;
     }
 
     fn shortfall(&self) -> Option<&'static str> {

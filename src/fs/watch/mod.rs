@@ -18,6 +18,9 @@ pub trait Watcher: Send + Sync {
     /// Sleeps until there may be something to drain.
     fn wait(&self);
 
+    /// Ends every [`Self::wait`], now and later.
+    fn close(&self);
+
     /// Why a finished write may be missing from the very next [`Self::drain`], if it may.
     fn shortfall(&self) -> Option<&'static str>;
 }

@@ -58,6 +58,11 @@ impl Watcher for Portable {
         self.changes.arrived.wait_while(&mut self.changes.paths.lock(), |paths| paths.is_empty());
     }
 
+    fn close(&self) {
+        self.changes.paths.lock().insert(String::new());
+        self.changes.arrived.notify_all();
+    }
+
     fn shortfall(&self) -> Option<&'static str> {
         Some(self.reason)
     }

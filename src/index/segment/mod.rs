@@ -2,18 +2,17 @@
 
 mod builder;
 pub mod format;
+mod mapping;
 mod vocabulary;
 
-use std::fs::File;
 use std::path::{Path, PathBuf};
-use std::time::SystemTime;
 
 use bytemuck::Pod;
-use memmap2::{Mmap, MmapOptions};
 use xxhash_rust::xxh3::xxh3_64;
 
 pub use builder::{Builder, LARGEST_PARSED, text_hash};
 use format::{Doc, Header, Name, Posting, Section, StoredChunk, Term};
+use mapping::Mapping;
 
 use crate::syntax::Definition;
 
@@ -26,10 +25,8 @@ enum Bytes {
     /// Words, for their alignment.
     Heap(Vec<u64>),
     Mapped {
-        map: Mmap,
-        file: File,
+        map: Mapping,
         path: PathBuf,
-        modified: SystemTime,
     },
 }
 
@@ -43,12 +40,7 @@ impl Segment {
 
     /// An error says nothing about the file; `None` says that it is of no use.
     pub fn open(path: &Path) -> std::io::Result<Option<Self>> {
-        let file = File::open(path)?;
-        let modified = file.metadata()?.modified()?;
-        // SAFETY: segment files appear by rename and are never written again. Against damage from
-        // outside, `is_intact` is asked before each call uses the map.
-        let map = unsafe { MmapOptions::new().populate().map(&file)? };
-        Ok(Self::checked(Bytes::Mapped { map, file, path: path.to_owned(), modified }))
+        Ok(Self::checked(Bytes::Mapped { map: Mapping::open(path)?, path: path.to_owned() }))
     }
 
     pub fn bytes(&self) -> &[u8] {
@@ -69,10 +61,10 @@ impl Segment {
 
     /// Whether its file is still as it was checked.
     pub fn is_intact(&self) -> bool {
-        let Bytes::Mapped { map, file, modified, .. } = &self.bytes else { return true };
-        file.metadata().is_ok_and(|now| {
-            now.len() == map.len() as u64 && now.modified().ok() == Some(*modified)
-        })
+        match &self.bytes {
+            Bytes::Heap(_) => true,
+            Bytes::Mapped { map, .. } => map.is_intact(),
+        }
     }
 
     pub fn docs(&self) -> &[Doc] {
@@ -149,7 +141,7 @@ impl Bytes {
     fn as_slice(&self) -> &[u8] {
         match self {
             Self::Heap(words) => bytemuck::cast_slice(words),
-            Self::Mapped { map, .. } => map,
+            Self::Mapped { map, .. } => map.bytes(),
         }
     }
 }

@@ -49,9 +49,9 @@ impl<'a> File<'a> {
         self.row().version.role
     }
 
-    /// By its contents once it is indexed, and until then by its name.
+    /// By its contents once they have been read, and until then by its name.
     pub fn language(self) -> Option<Language> {
-        match self.facts() {
+        match self.facts().filter(|facts| facts.doc.flags & Doc::UNREADABLE == 0) {
             Some(facts) => {
                 Language::ALL.get(usize::from(facts.doc.language).checked_sub(1)?).copied()
             }
@@ -69,7 +69,9 @@ impl<'a> File<'a> {
     pub fn read(self) -> Option<Source<'a>> {
         let root = &self.snapshot.root;
         let bytes = fs::read(&root.locate(self.path()), root.policy.max_file_size);
-        if bytes.as_ref().is_err_and(|error| error.kind() == std::io::ErrorKind::NotFound) {
+        // The next snapshot drops a file that has gone, and names one that has become unreadable.
+        let was_read = self.facts().is_some_and(|facts| facts.doc.flags & Doc::TEXT != 0);
+        if bytes.as_ref().is_err_and(|it| was_read || it.kind() == std::io::ErrorKind::NotFound) {
             self.report_stale();
         }
         Some(Source { file: self, text: decode_owned(bytes.ok()?)? })

@@ -203,8 +203,10 @@ impl Snapshot {
         })
     }
 
+    /// Whether a file or a segment changed while it was in use.
     pub(super) fn was_found_stale(&self) -> bool {
         self.was_found_stale.load(Ordering::Relaxed)
+            || self.segments.iter().any(|live| !live.segment.is_intact())
     }
 
     fn sorted(&self, mut ids: Vec<u32>) -> Vec<File<'_>> {
