@@ -13,12 +13,14 @@ use rmcp::model::{
 use rmcp::service::RequestContext;
 use rmcp::{ErrorData, RoleServer, ServerHandler};
 
+use super::queue::{Queue, Ticket};
 use super::{instructions, prompts, resources};
 use crate::tools::{Effect, Spec, ToolRegistry};
 use crate::work::{Control, Progress};
 
 pub struct Handler {
     pub registry: Arc<ToolRegistry>,
+    pub queue: Queue,
 }
 
 impl ServerHandler for Handler {
@@ -48,9 +50,11 @@ impl ServerHandler for Handler {
     ) -> Result<CallToolResponse, ErrorData> {
         self.meet(&context);
         let tool = self.registry.find(&request.name).map_err(invalid)?;
+        let ticket = self.queue.ticket(tool.spec().name, tool.spec().effect);
         let (registry, arguments) = (self.registry.clone(), request.arguments.unwrap_or_default());
         let reply =
-            supervised(&context, move |control| registry.call(tool, arguments, control)).await?;
+            queued(ticket, &context, move |control| registry.call(tool, arguments, control))
+                .await?;
         let content = vec![ContentBlock::text(reply.text)];
         Ok(if reply.is_error {
             CallToolResult::error(content)
@@ -82,10 +86,14 @@ impl ServerHandler for Handler {
         context: RequestContext<RoleServer>,
     ) -> Result<ReadResourceResponse, ErrorData> {
         self.meet(&context);
+        let ticket = self.queue.ticket("resources", Effect::ReadOnly);
         let (registry, uri) = (self.registry.clone(), request.uri.clone());
-        let text = supervised(&context, move |control| resources::read(&registry, &uri, control))
-            .await?
-            .map_err(|error| ErrorData::resource_not_found(format!("Error: {error:#}"), None))?;
+        let text =
+            queued(ticket, &context, move |control| resources::read(&registry, &uri, control))
+                .await?
+                .map_err(|error| {
+                    ErrorData::resource_not_found(format!("Error: {error:#}"), None)
+                })?;
         Ok(ReadResourceResult::new(vec![ResourceContents::text(text, request.uri)]).into())
     }
 
@@ -131,6 +139,16 @@ impl Handler {
 
 fn invalid(error: anyhow::Error) -> ErrorData {
     ErrorData::invalid_params(format!("Error: {error}"), None)
+}
+
+async fn queued<T: Send + 'static>(
+    ticket: Ticket<'_>,
+    context: &RequestContext<RoleServer>,
+    work: impl FnOnce(&Control) -> T + Send + 'static,
+) -> Result<T, ErrorData> {
+    let outcome = ticket.run(context.ct.cancelled(), supervised(context, work)).await;
+    outcome
+        .unwrap_or_else(|| Err(ErrorData::internal_error("Error: the call was cancelled.", None)))
 }
 
 /// Runs `work` on a thread of its own, passing on its progress and the client's cancellation.

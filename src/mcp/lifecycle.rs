@@ -33,7 +33,10 @@ pub fn serve(registry: ToolRegistry) -> Result<()> {
         let session = async {
             let input = Input { stdin, closed: Some(closed) };
             let transport = WithoutReplies(AsyncRwTransport::new(input, stdout));
-            match (Handler { registry: Arc::new(registry) }).serve(transport).await {
+            match (Handler { registry: Arc::new(registry), queue: Default::default() })
+                .serve(transport)
+                .await
+            {
                 Ok(service) => {
                     workspace.start();
                     let _ = service.waiting().await;

@@ -4,6 +4,7 @@ mod handler;
 mod instructions;
 mod lifecycle;
 mod prompts;
+mod queue;
 mod resources;
 
 pub use lifecycle::serve;

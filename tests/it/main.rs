@@ -17,6 +17,7 @@ mod grep;
 mod grep_filter;
 mod install;
 mod layering;
+mod load;
 mod manual;
 mod paths;
 mod protocol;
