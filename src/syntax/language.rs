@@ -1,5 +1,6 @@
 //! What can be asked of any language, and which one a file is in.
 
+use super::lexis::Lexis;
 use super::{Conventions, Language};
 
 impl Language {
@@ -40,6 +41,10 @@ impl Language {
 
     pub fn conventions(self) -> &'static Conventions {
         &self.spec().conventions
+    }
+
+    pub fn lexis(self) -> &'static Lexis {
+        self.spec().lexis
     }
 
     pub fn line_comment(self) -> &'static str {

@@ -1,31 +1,32 @@
 //! From a file's text to its facts. No I/O, no failure, no recursion on the tree.
 
 mod budget;
+mod check;
 pub mod chunks;
 mod code;
 mod definition;
-mod errors;
+pub mod documents;
 mod extract;
 mod facts;
 mod language;
 mod languages;
+pub mod lexis;
 mod memory;
 mod names;
 mod parse;
 mod rewritten;
 mod spec;
-mod strings;
 #[cfg(test)]
 mod tests;
 mod uses;
 
+pub use check::{SyntaxError, new_errors};
 pub use code::Code;
 pub use definition::{Definition, Kind};
-pub use errors::{SyntaxError, syntax_errors};
 pub use facts::FileFacts;
 pub use languages::Language;
+pub use lexis::lines_in_strings;
 pub use spec::{Conventions, MethodsElsewhere};
-pub use strings::lines_in_strings;
 pub use uses::{Receiver, Use, UseKind, supertypes, uses};
 
 /// Part of the cache key. Raise the first number whenever the facts of a text may come out

@@ -2,7 +2,9 @@
 //! says that it lacks it.
 
 use super::budget::Budget;
+use super::check::Check;
 use super::extract::Extracted;
+use super::lexis::Lexis;
 use super::{Code, Language};
 
 pub(super) struct Spec {
@@ -15,6 +17,8 @@ pub(super) struct Spec {
     pub queries: &'static [&'static str],
     /// Runs the queries: `recover::find`, or a pass that first rewrites the text for the grammar.
     pub extract: fn(&Code, &Budget) -> Extracted,
+    pub lexis: &'static Lexis,
+    pub check: &'static Check,
     pub comments: Comments,
     pub recovery: Recovery,
     pub conventions: Conventions,

@@ -185,7 +185,6 @@ fn mangled_fixtures_give_well_formed_definitions() {
                 );
             }
             assert_well_formed(&text, &definitions(language, &text));
-            syntax_errors(language, &text);
         }
     }
 }
@@ -227,25 +226,6 @@ fn languages_are_told_by_name_shebang_and_content() {
     for (index, language) in Language::ALL.into_iter().enumerate() {
         assert_eq!(language as usize, index);
     }
-}
-
-#[test]
-fn syntax_errors_name_their_line() {
-    let lines = |language, text| -> Vec<u32> {
-        syntax_errors(language, text).iter().map(|error| error.line).collect()
-    };
-    assert_eq!(lines(Language::Python, "def f():\n    return 1"), [0; 0]);
-    assert_eq!(lines(Language::Python, "a = 1\n\ndef f(:\n    pass\n"), [3]);
-    assert_eq!(lines(Language::Python, "a = 1\nb = run(1,\nc = 2\n"), [2]);
-    assert_eq!(lines(Language::Python, "a = 1\ndef f():\nreturn 1\n"), [2]);
-    assert_eq!(lines(Language::Python, "def f():\n    a = 1\n        b = 2\n"), [3]);
-    assert_eq!(lines(Language::Python, "def f():\n    a = 1\n  b = 2\n"), [3]);
-    assert_eq!(
-        lines(Language::Python, "if a: b; c\nclass A:\n  # note\n    d = 1; e = 2\n    f = 3\n"),
-        [0; 0]
-    );
-    let missing = syntax_errors(Language::Java, "class A {\n  int a = 1\n}\n");
-    assert_eq!(missing, [SyntaxError { line: 2, message: "missing `;`".into() }]);
 }
 
 /// A type with three methods, the second holding `HALF`.

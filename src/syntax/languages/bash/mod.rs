@@ -1,5 +1,8 @@
 //! Bash.
 
+mod check;
+mod lexis;
+
 use crate::syntax::Language;
 use crate::syntax::extract::recover;
 use crate::syntax::spec::{Comments, Conventions, Files, MethodsElsewhere, Recovery, Spec};
@@ -16,6 +19,8 @@ pub(super) static SPEC: Spec = Spec {
     grammar: || tree_sitter_bash::LANGUAGE.into(),
     queries: &[include_str!("definitions.scm")],
     extract: recover::find,
+    lexis: &lexis::LEXIS,
+    check: &check::CHECK,
     comments: Comments::HASH,
     recovery: Recovery {
         opening: "",

@@ -11,6 +11,8 @@ pub(super) static SPEC: Spec = Spec {
     grammar: || tree_sitter_c::LANGUAGE.into(),
     queries: &[c_family::DEFINITIONS],
     extract: |code, budget| c_family::find(code, Dialect::C, budget),
+    lexis: &c_family::lexis::C,
+    check: &c_family::check::CHECK,
     comments: Comments::SLASHES,
     recovery: Recovery {
         opening: "",

@@ -2,8 +2,10 @@
 //! half of all real files, and bodies, which define next to nothing, are most of the parsing time.
 
 mod brackets;
+pub(super) mod check;
 mod declarator;
 mod lexer;
+pub(super) mod lexis;
 mod output;
 mod skeleton;
 mod source;

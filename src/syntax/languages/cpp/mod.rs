@@ -1,6 +1,7 @@
 //! C++.
 
 mod header;
+mod lexis;
 
 use super::c_family::{self, Dialect};
 use crate::syntax::Language;
@@ -21,6 +22,8 @@ pub(super) static SPEC: Spec = Spec {
     grammar: || tree_sitter_cpp::LANGUAGE.into(),
     queries: &[include_str!("definitions.scm"), c_family::DEFINITIONS],
     extract: |code, budget| c_family::find(code, Dialect::Cpp, budget),
+    lexis: &lexis::LEXIS,
+    check: &c_family::check::CHECK,
     comments: Comments::SLASHES,
     recovery: Recovery {
         opening: "",

@@ -1,10 +1,12 @@
 //! C#.
 
 mod conditions;
+mod lexis;
 #[cfg(test)]
 mod tests;
 
 use crate::syntax::Language;
+use crate::syntax::check::{Check, slips};
 use crate::syntax::spec::{Comments, Conventions, Files, MethodsElsewhere, Recovery, Spec};
 
 pub(super) static SPEC: Spec = Spec {
@@ -14,6 +16,13 @@ pub(super) static SPEC: Spec = Spec {
     grammar: || tree_sitter_c_sharp::LANGUAGE.into(),
     queries: &[include_str!("definitions.scm")],
     extract: conditions::find,
+    lexis: &lexis::LEXIS,
+    check: &Check {
+        has_directives: true,
+        rules: &[slips::try_without_catch_or_finally],
+        suspicions: &[slips::dangling_operator, slips::missing_semicolon],
+        ..Check::BRACKETS
+    },
     comments: Comments::SLASHES,
     recovery: Recovery {
         opening: "",

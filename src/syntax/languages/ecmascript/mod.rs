@@ -1,5 +1,7 @@
 //! What JavaScript, TypeScript and TSX share.
 
+pub(super) mod check;
+pub(super) mod lexis;
 #[cfg(test)]
 mod tests;
 

@@ -1,6 +1,9 @@
 //! Go.
 
+mod lexis;
+
 use crate::syntax::Language;
+use crate::syntax::check::{Check, slips};
 use crate::syntax::extract::recover;
 use crate::syntax::spec::{Comments, Conventions, Files, MethodsElsewhere, Recovery, Spec};
 
@@ -11,6 +14,8 @@ pub(super) static SPEC: Spec = Spec {
     grammar: || tree_sitter_go::LANGUAGE.into(),
     queries: &[include_str!("definitions.scm")],
     extract: recover::find,
+    lexis: &lexis::LEXIS,
+    check: &Check { suspicions: &[slips::dangling_operator], ..Check::BRACKETS },
     comments: Comments::SLASHES,
     recovery: Recovery {
         opening: "",

@@ -17,6 +17,8 @@ pub(super) static SPEC: Spec = Spec {
     grammar: || tree_sitter_javascript::LANGUAGE.into(),
     queries: &[include_str!("definitions.scm"), ecmascript::DEFINITIONS],
     extract: recover::find,
+    lexis: &ecmascript::lexis::WITH_JSX,
+    check: &ecmascript::check::JAVASCRIPT,
     comments: Comments::SLASHES,
     recovery: Recovery {
         opening: "",

@@ -1,10 +1,12 @@
 //! Kotlin.
 
+mod lexis;
 mod mask;
 #[cfg(test)]
 mod tests;
 
 use crate::syntax::Language;
+use crate::syntax::check::{Check, slips};
 use crate::syntax::spec::{Comments, Conventions, Files, MethodsElsewhere, Recovery, Spec};
 
 pub(super) static SPEC: Spec = Spec {
@@ -14,6 +16,12 @@ pub(super) static SPEC: Spec = Spec {
     grammar: || tree_sitter_kotlin_ng::LANGUAGE.into(),
     queries: &[include_str!("definitions.scm")],
     extract: mask::find,
+    lexis: &lexis::LEXIS,
+    check: &Check {
+        rules: &[slips::try_without_catch_or_finally],
+        suspicions: &[slips::dangling_operator],
+        ..Check::BRACKETS
+    },
     comments: Comments::SLASHES,
     recovery: Recovery {
         opening: "",

@@ -1,6 +1,9 @@
 //! PHP.
 
+mod lexis;
+
 use crate::syntax::Language;
+use crate::syntax::check::{Check, slips};
 use crate::syntax::extract::recover;
 use crate::syntax::spec::{Comments, Conventions, Files, MethodsElsewhere, Recovery, Spec};
 
@@ -11,6 +14,12 @@ pub(super) static SPEC: Spec = Spec {
     grammar: || tree_sitter_php::LANGUAGE_PHP.into(),
     queries: &[include_str!("definitions.scm")],
     extract: recover::find,
+    lexis: &lexis::LEXIS,
+    check: &Check {
+        rules: &[slips::try_without_catch_or_finally],
+        suspicions: &[slips::dangling_operator, slips::missing_semicolon],
+        ..Check::BRACKETS
+    },
     comments: Comments::SLASHES,
     recovery: Recovery {
         opening: "<?php\n",

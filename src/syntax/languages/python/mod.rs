@@ -1,5 +1,7 @@
 //! Python.
 
+mod check;
+mod lexis;
 mod skeleton;
 #[cfg(test)]
 mod tests;
@@ -19,6 +21,8 @@ pub(super) static SPEC: Spec = Spec {
     grammar: || tree_sitter_python::LANGUAGE.into(),
     queries: &[include_str!("definitions.scm")],
     extract: skeleton::find,
+    lexis: &lexis::LEXIS,
+    check: &check::CHECK,
     comments: Comments::HASH,
     recovery: Recovery {
         opening: "",

@@ -1,5 +1,8 @@
 //! Rust.
 
+mod check;
+mod lexis;
+
 use crate::syntax::Language;
 use crate::syntax::extract::recover;
 use crate::syntax::spec::{Comments, Conventions, Files, MethodsElsewhere, Recovery, Spec};
@@ -11,6 +14,8 @@ pub(super) static SPEC: Spec = Spec {
     grammar: || tree_sitter_rust::LANGUAGE.into(),
     queries: &[include_str!("definitions.scm")],
     extract: recover::find,
+    lexis: &lexis::LEXIS,
+    check: &check::CHECK,
     comments: Comments { of_file: Some("//!"), ..Comments::SLASHES },
     recovery: Recovery {
         opening: "",

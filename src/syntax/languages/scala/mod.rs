@@ -1,9 +1,11 @@
 //! Scala.
 
+mod lexis;
 #[cfg(test)]
 mod tests;
 
 use crate::syntax::Language;
+use crate::syntax::check::{Check, slips};
 use crate::syntax::extract::recover;
 use crate::syntax::spec::{Comments, Conventions, Files, MethodsElsewhere, Recovery, Spec};
 
@@ -19,6 +21,8 @@ pub(super) static SPEC: Spec = Spec {
     grammar: || tree_sitter_scala::LANGUAGE.into(),
     queries: &[include_str!("definitions.scm")],
     extract: recover::find,
+    lexis: &lexis::LEXIS,
+    check: &Check { suspicions: &[slips::dangling_operator], ..Check::BRACKETS },
     comments: Comments::SLASHES,
     recovery: Recovery {
         opening: "",

@@ -1,6 +1,6 @@
 //! TypeScript with JSX, which needs a grammar of its own.
 
-use super::typescript;
+use super::{ecmascript, typescript};
 use crate::syntax::Language;
 use crate::syntax::extract::recover;
 use crate::syntax::spec::{Comments, Conventions, Files, MethodsElsewhere, Recovery, Spec};
@@ -12,6 +12,8 @@ pub(super) static SPEC: Spec = Spec {
     grammar: || tree_sitter_typescript::LANGUAGE_TSX.into(),
     queries: typescript::QUERIES,
     extract: recover::find,
+    lexis: &ecmascript::lexis::WITH_JSX,
+    check: &ecmascript::check::TSX,
     comments: Comments::SLASHES,
     recovery: Recovery {
         opening: "",

@@ -19,6 +19,8 @@ pub(super) static SPEC: Spec = Spec {
     grammar: || tree_sitter_typescript::LANGUAGE_TYPESCRIPT.into(),
     queries: QUERIES,
     extract: recover::find,
+    lexis: &ecmascript::lexis::WITHOUT_JSX,
+    check: &ecmascript::check::TYPESCRIPT,
     comments: Comments::SLASHES,
     recovery: Recovery {
         opening: "",

@@ -1,0 +1,190 @@
+//! The shell's blocks. A word opens one only where a command starts, and most brackets are text.
+
+use crate::syntax::check::{Check, Fault, Mark, Source};
+use crate::syntax::lexis::TokenKind;
+
+pub const CHECK: Check =
+    Check { parser: Some(other_shell), marks, guesses: true, ..Check::BRACKETS };
+
+/// Zsh has forms of its own, so nothing is said of it.
+fn other_shell(path: &str, text: &str) -> Option<Vec<Fault>> {
+    let first_line = text.lines().next().unwrap_or_default();
+    let is_zsh = path.ends_with("zsh") || path.ends_with("zshrc") || first_line.contains("zsh");
+    is_zsh.then(Vec::new)
+}
+
+/// What the tokens are part of.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Within {
+    /// Commands between brackets.
+    Subshell,
+    /// Commands whose output is part of a word, as in `$(a)` and `<(a)`.
+    Substitution,
+    /// An array, arithmetic or the brackets of a pattern.
+    Data,
+    /// `[[ a ]]`, where brackets may be part of a regular expression.
+    Condition,
+    /// `[ a ]`.
+    Test,
+    /// Between `case` and `in`.
+    Subject,
+    /// Where a pattern or `esac` must come.
+    Arms,
+    Pattern,
+    /// The commands after a pattern.
+    Arm,
+}
+
+struct Reader<'a, 'b> {
+    source: &'b Source<'a>,
+    marks: Vec<Mark<'a>>,
+    within: Vec<Within>,
+    expects_command: bool,
+}
+
+fn marks<'a>(source: &Source<'a>) -> Vec<Mark<'a>> {
+    let mut reader =
+        Reader { source, marks: Vec::new(), within: Vec::new(), expects_command: true };
+    let mut index = 0;
+    while index < source.tokens.len() {
+        reader.expects_command |= source.starts_line(index) && source.before(index) != "\\";
+        index += reader.read(index);
+    }
+    reader.marks
+}
+
+impl Reader<'_, '_> {
+    /// Returns how many tokens it took.
+    fn read(&mut self, index: usize) -> usize {
+        let source = self.source;
+        let (word, is_command) = (source.at(index), std::mem::take(&mut self.expects_command));
+        let is_doubled = source.is_attached(index + 1) && source.at(index + 1) == word;
+        let is_alone = self.starts_word(index) && self.ends_word(index);
+        match (self.within.last().copied(), word) {
+            (Some(Within::Condition), "]")
+                if is_doubled && self.starts_word(index) && self.ends_word(index + 1) =>
+            {
+                self.leave(index);
+                self.expects_command = true;
+                return 2;
+            }
+            (Some(Within::Condition), _) => {}
+            (Some(Within::Test), "]") if self.ends_word(index) && !source.is_attached(index) => {
+                self.leave(index)
+            }
+            (Some(Within::Subject), "in") if is_alone => self.switch(Within::Arms),
+            (Some(Within::Arms | Within::Arm), "esac") if is_alone && is_command => {
+                self.leave(index);
+                self.expects_command = true;
+            }
+            (Some(Within::Arms), _) => {
+                self.switch(Within::Arm);
+                self.enter(Within::Pattern, index, ")");
+            }
+            (Some(Within::Arm), ";")
+                if is_doubled || (source.is_attached(index + 1) && source.at(index + 1) == "&") =>
+            {
+                self.switch(Within::Arms);
+                self.expects_command = true;
+                return if is_doubled && source.at(index + 2) == "&" { 3 } else { 2 };
+            }
+            (within, "(") => {
+                let before = if source.is_attached(index) { source.before(index) } else { "" };
+                let inner = match before {
+                    "$" | "<" | ">" => Within::Substitution,
+                    _ if within == Some(Within::Data)
+                        || matches!(before, "(" | "=")
+                        || before.ends_with("$(") =>
+                    {
+                        Within::Data
+                    }
+                    _ => Within::Subshell,
+                };
+                self.enter(inner, index, ")");
+                self.expects_command = true;
+            }
+            (_, ")") => {
+                let left = self.within.pop_if(|it| {
+                    matches!(
+                        it,
+                        Within::Subshell | Within::Substitution | Within::Data | Within::Pattern
+                    )
+                });
+                self.marks.push(Mark::close(source, index));
+                self.expects_command = left != Some(Within::Substitution);
+            }
+            (Some(Within::Data | Within::Pattern), _) => {}
+            (_, "[") if is_command && is_doubled && self.ends_word(index + 1) => {
+                self.enter(Within::Condition, index, "]");
+                return 2;
+            }
+            (_, "[") if is_command && is_alone => self.enter(Within::Test, index, "]"),
+            (_, "{") if is_alone && (is_command || self.names_function(index)) => {
+                self.open(index, "}")
+            }
+            _ if is_command && is_alone && self.read_keyword(index) => {}
+            _ => {
+                self.expects_command = matches!(word, ";" | "&" | "|" | "`")
+                    || (source.kind(index) == Some(TokenKind::String) && word.ends_with(['(', '`']))
+            }
+        }
+        1
+    }
+
+    fn read_keyword(&mut self, index: usize) -> bool {
+        match self.source.at(index) {
+            "if" => self.open(index, "fi"),
+            "do" => self.open(index, "done"),
+            "case" => self.enter(Within::Subject, index, "esac"),
+            "fi" | "done" | "esac" | "}" => {
+                self.marks.push(Mark::close(self.source, index));
+                self.expects_command = true;
+            }
+            "then" | "else" | "elif" | "while" | "until" | "time" | "!" => {
+                self.expects_command = true
+            }
+            _ => return false,
+        }
+        true
+    }
+
+    /// Whether the `{` at `index` follows `function name`.
+    fn names_function(&self, index: usize) -> bool {
+        let start = (0..index).rev().find(|token| !self.source.is_attached(*token)).unwrap_or(0);
+        matches!(self.source.before(start), "function" | "coproc")
+            || self.source.at(start) == "coproc"
+    }
+
+    fn starts_word(&self, index: usize) -> bool {
+        !self.source.is_attached(index)
+            || self.source.before(index).ends_with([';', '&', '|', '(', ')', '`'])
+    }
+
+    fn ends_word(&self, index: usize) -> bool {
+        let next = self.source.at(index + 1);
+        !self.source.is_attached(index + 1)
+            || next == "\\"
+            || next.starts_with([';', '&', '|', '(', ')', '<', '>', '`'])
+    }
+
+    fn open(&mut self, index: usize, closer: &'static str) {
+        self.marks.push(Mark::open(self.source, index, closer));
+        self.expects_command = true;
+    }
+
+    fn enter(&mut self, within: Within, index: usize, closer: &'static str) {
+        self.marks.push(Mark::open(self.source, index, closer));
+        self.within.push(within);
+    }
+
+    fn switch(&mut self, within: Within) {
+        self.within.pop();
+        self.within.push(within);
+        self.expects_command = true;
+    }
+
+    fn leave(&mut self, index: usize) {
+        self.within.pop();
+        self.marks.push(Mark::close(self.source, index));
+    }
+}
