@@ -1,6 +1,8 @@
 //! Cutting a file into the pieces that ranked search scores: one per definition where it has them.
 
-use super::{Definition, Kind, Language};
+use foldhash::HashMap;
+
+use super::{Definition, FileFacts, Kind, Language};
 use crate::text::Lines;
 
 const MOST_LINES: u32 = 60;
@@ -12,10 +14,34 @@ pub struct Chunk {
     pub end_line: u32,
     /// The index of the innermost definition that these lines belong to.
     pub definition: Option<u32>,
+    /// The scope and name that head its embedded text, where they are not that definition's.
+    pub title: Option<(String, String)>,
 }
 
 /// Chunks in order, which between them hold every line that has a word on it.
-pub fn chunks(lines: &Lines, definitions: &[Definition]) -> Vec<Chunk> {
+pub fn chunks(lines: &Lines, facts: &FileFacts) -> Vec<Chunk> {
+    let reported = &facts.definitions;
+    let Some(chunked) = &facts.chunked else { return cut(lines, reported) };
+    let by_name: HashMap<usize, u32> =
+        reported.iter().map(|it| it.name_bytes.start).zip(0..).collect();
+    let around = |at: usize| {
+        let last = (reported.partition_point(|it| it.bytes.start <= at) as u32).checked_sub(1);
+        std::iter::successors(last, |index| reported[*index as usize].parent)
+            .find(|index| reported[*index as usize].bytes.contains(&at))
+    };
+    let mut chunks = cut(lines, chunked);
+    for chunk in &mut chunks {
+        let Some(owner) = chunk.definition.map(|index| &chunked[index as usize]) else { continue };
+        let name = owner.name_bytes.start;
+        chunk.definition = by_name.get(&name).copied().or_else(|| around(name));
+        let is_alike = (chunk.definition.map(|index| &reported[index as usize]))
+            .is_some_and(|it| it.scope == owner.scope && it.name == owner.name);
+        chunk.title = (!is_alike).then(|| (owner.scope.clone(), owner.name.clone()));
+    }
+    chunks
+}
+
+fn cut(lines: &Lines, definitions: &[Definition]) -> Vec<Chunk> {
     let mut owners: Vec<Option<u32>> = vec![None; lines.count() as usize];
     let mut is_absorbed = vec![false; definitions.len()];
     for (index, definition) in definitions.iter().enumerate() {
@@ -97,7 +123,7 @@ fn push_windows(chunks: &mut Vec<Chunk>, lines: &Lines, first: u32, last: u32, o
         let fits = |end: &u32| lines.range(start_line, *end).len() <= MOST_BYTES;
         let end = (start_line..=reach).rfind(fits).unwrap_or(start_line);
         let end_line = (start_line..=end).rfind(has_word).unwrap_or(start_line);
-        chunks.push(Chunk { start_line, end_line, definition: owner });
+        chunks.push(Chunk { start_line, end_line, definition: owner, title: None });
         from = end + 1;
     }
 }

@@ -8,6 +8,8 @@ use super::rewritten::Rewritten;
 /// All of a file's code as one text in one language. For plain source that is the file itself.
 pub struct Code<'a> {
     pub language: Language,
+    /// The language whose definitions the chunks follow. See `extract::layers`.
+    pub(super) chunked_as: Language,
     file: &'a str,
     /// The code that lies in a file of another kind, joined in the file's order.
     embedded: Option<Rewritten>,
@@ -16,11 +18,12 @@ pub struct Code<'a> {
 impl<'a> Code<'a> {
     /// `None` for a file with none of our languages.
     pub fn of(path: &str, text: &'a str) -> Option<Self> {
-        Language::detect(path, text).map(|language| Self::plain(language, text))
+        let (language, chunked_as) = Language::detect_with_chunking(path, text)?;
+        Some(Self { chunked_as, ..Self::plain(language, text) })
     }
 
     pub fn plain(language: Language, text: &'a str) -> Self {
-        Self { language, file: text, embedded: None }
+        Self { language, chunked_as: language, file: text, embedded: None }
     }
 
     pub fn text(&self) -> &str {

@@ -2,6 +2,8 @@
 
 use std::ops::Range;
 
+use super::{Testing, is_test_file};
+
 /// A named piece of source. Lines count from 1, and only LF ends a line.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Definition<Text = String> {
@@ -23,6 +25,7 @@ pub struct Definition<Text = String> {
     pub end_line: u32,
     /// A prototype or signature whose body is written elsewhere.
     pub is_declaration: bool,
+    pub testing: Testing,
 }
 
 impl<Text: AsRef<str>> Definition<Text> {
@@ -42,6 +45,16 @@ impl<Text: AsRef<str>> Definition<Text> {
         self.owner() == self.name.as_ref()
     }
 
+    /// Whether a runner would run it as a test, given the path of its file.
+    pub fn is_test(&self, path: &str) -> bool {
+        self.testing == Testing::Case || (self.testing == Testing::Named && is_test_file(path))
+    }
+
+    /// Whether its own text shows that it is a test, or exists only for tests.
+    pub fn is_test_code(&self) -> bool {
+        matches!(self.testing, Testing::Case | Testing::Support)
+    }
+
     pub fn contains_line(&self, line: u32) -> bool {
         (self.start_line..=self.end_line).contains(&line)
     }
@@ -59,6 +72,7 @@ impl<Text: AsRef<str>> Definition<Text> {
             name_line: self.name_line,
             end_line: self.end_line,
             is_declaration: self.is_declaration,
+            testing: self.testing,
         }
     }
 }

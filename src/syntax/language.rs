@@ -1,6 +1,7 @@
 //! What can be asked of any language, and which one a file is in.
 
 use super::lexis::Lexis;
+use super::spec::Claim;
 use super::{Conventions, Language};
 
 impl Language {
@@ -27,11 +28,19 @@ impl Language {
 
     /// Like `from_path`, but also reads a `#!` line and tells apart languages that share a suffix.
     pub fn detect(path: &str, text: &str) -> Option<Self> {
-        let claims =
-            |language: &Self| language.spec().files.claims.is_some_and(|it| it(path, text));
-        (Self::ALL.into_iter().find(claims))
-            .or_else(|| Self::from_path(path))
-            .or_else(|| Self::from_shebang(text))
+        Self::detect_with_chunking(path, text).map(|(language, _)| language)
+    }
+
+    /// A file's language, and the one whose definitions its chunks follow.
+    pub(super) fn detect_with_chunking(path: &str, text: &str) -> Option<(Self, Self)> {
+        let named = Self::from_path(path).or_else(|| Self::from_shebang(text))?;
+        let claimed = Self::ALL.into_iter().find_map(|language| {
+            Some(match (language.spec().files.claims?)(path, text)? {
+                Claim::Whole => (language, language),
+                Claim::ButNotChunks => (language, named),
+            })
+        });
+        claimed.or(Some((named, named)))
     }
 
     /// One language for all that can use each other's names.

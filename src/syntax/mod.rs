@@ -16,6 +16,7 @@ mod names;
 mod parse;
 mod rewritten;
 mod spec;
+mod testing;
 #[cfg(test)]
 mod tests;
 mod uses;
@@ -27,11 +28,12 @@ pub use facts::FileFacts;
 pub use languages::Language;
 pub use lexis::lines_in_strings;
 pub use spec::{Conventions, MethodsElsewhere};
+pub use testing::{Testing, is_test_file, is_test_folder, tested_name};
 pub use uses::{Receiver, Use, UseKind, supertypes, uses};
 
 /// Part of the cache key. Raise the first number whenever the facts of a text may come out
 /// differently. A new language changes the key by itself.
-pub const EXTRACTOR_VERSION: u32 = 4 << 8 | Language::ALL.len() as u32;
+pub const EXTRACTOR_VERSION: u32 = 5 << 8 | Language::ALL.len() as u32;
 
 /// The definitions in plain source, in source order with parents before their children.
 pub fn definitions(language: Language, text: &str) -> Vec<Definition> {
@@ -40,5 +42,5 @@ pub fn definitions(language: Language, text: &str) -> Vec<Definition> {
 
 /// Empty for a file with none of our languages.
 pub fn definitions_of_file(path: &str, text: &str) -> Vec<Definition> {
-    Code::of(path, text).map(|code| FileFacts::of(&code).definitions).unwrap_or_default()
+    FileFacts::of_file(path, text).definitions
 }

@@ -92,6 +92,14 @@ pub(super) fn of_node(node: Node, text: &str) -> Option<Name> {
     Some(Name { owner: join(parts), ..Name::new(last, offset + at)? })
 }
 
+/// The title of a test block: the start of its first line, without quotes.
+pub(super) fn title(node: Node, text: &str) -> Option<Name> {
+    let written = text.get(node.byte_range())?;
+    let quote = written.chars().next().filter(|first| matches!(first, '"' | '\'' | '`'));
+    let title = quote.map_or(written, |quote| written.trim_matches(quote));
+    Name::new(crate::text::head(title, MAX_NAME_BYTES).lines().next()?, node.start_byte())
+}
+
 /// A name of several tokens, with spaces only between words: `operator==`, `operator bool`.
 pub(super) fn spelled(text: &str, range: Range<usize>) -> Option<Name> {
     let mut name = String::new();

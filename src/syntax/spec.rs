@@ -5,7 +5,7 @@ use super::budget::Budget;
 use super::check::Check;
 use super::extract::Extracted;
 use super::lexis::Lexis;
-use super::{Code, Language};
+use super::{Code, Definition, Language, Testing};
 
 pub(super) struct Spec {
     pub name: &'static str,
@@ -21,6 +21,7 @@ pub(super) struct Spec {
     pub check: &'static Check,
     pub comments: Comments,
     pub recovery: Recovery,
+    pub tests: Tests,
     pub conventions: Conventions,
 }
 
@@ -31,7 +32,23 @@ pub(super) struct Files {
     /// Programs on a `#!` line, without their version.
     pub interpreters: &'static [&'static str],
     /// Whether a path and text are this language's although the suffix is another's.
-    pub claims: Option<fn(&str, &str) -> bool>,
+    pub claims: Option<fn(&str, &str) -> Option<Claim>>,
+}
+
+pub(super) enum Claim {
+    Whole,
+    /// Chunks still follow the language of the suffix. See `extract::layers`.
+    ButNotChunks,
+}
+
+pub(super) struct Tests {
+    /// The stems of test files, in which `*` is any text.
+    pub files: &'static [&'static str],
+    /// Further stems, which count only below a folder of tests.
+    pub files_in_test_folders: &'static [&'static str],
+    /// Judges a definition by itself and by its text up to its name. Test blocks, such as
+    /// `it("...")`, are found by the query.
+    pub recognise: Option<fn(&Definition, &str) -> Testing>,
 }
 
 /// The comments that belong to the definition below them.
@@ -70,6 +87,8 @@ pub struct Conventions {
     pub has_tagged_types: bool,
     /// A file declares a package, which its folders need not spell.
     pub declares_package: bool,
+    /// Its files often hold settings, so one that is named like a secret may be one.
+    pub holds_settings: bool,
 }
 
 /// Where a type may get methods outside the file that defines it.

@@ -131,6 +131,38 @@ fn a_text_too_long_for_one_parse_is_read_in_parts() {
 }
 
 #[test]
+fn a_class_too_long_for_one_parse_keeps_its_last_members() {
+    let (row, comment) = ("1, ".repeat(200), "-".repeat(1000));
+    let methods = (0..3000)
+        .map(|n| format!("    int[] m{n}() {{ return new int[] {{{row}}}; }} //{comment}\n"));
+    let text = format!("class Big {{\n{}}}\n", methods.collect::<String>());
+    assert!(parse::parse(Language::Java, &text, &budget::Budget::for_text(&text)).unwrap().is_cut);
+    let facts = FileFacts::of(&Code::plain(Language::Java, &text));
+    let names: Vec<String> = facts.definitions.iter().map(Definition::qualified_name).collect();
+    assert!(!facts.is_cut && names.len() == 3001, "{}", names.len());
+    assert_eq!([&names[0], &names[1], &names[3000]], ["Big", "Big.m0", "Big.m2999"]);
+}
+
+#[test]
+fn chunks_ignore_the_definitions_of_later_layers() {
+    let titles = |path: &str, text: &str| -> Vec<String> {
+        let facts = FileFacts::of_file(path, text);
+        let chunks = chunks::chunks(&crate::text::Lines::new(text), &facts);
+        let title = |chunk: chunks::Chunk| {
+            let own =
+                chunk.definition.map(|index| facts.definitions[index as usize].qualified_name());
+            let title = chunk.title.map(|(scope, name)| format!("{scope}.{name}")).or(own);
+            format!("{}-{} {}", chunk.start_line, chunk.end_line, title.unwrap_or_default())
+        };
+        chunks.into_iter().map(title).collect()
+    };
+    // A short variable has no chunk of its own, though it is now reported as a function.
+    assert_eq!(titles("a.js", "let a = 1\nconst b = wrap(() => 1)\nlet c = 1\n"), ["1-3 "]);
+    let header = "struct Square : Shape {\n  Square() {}\n  int area() { return 4; }\n};\n";
+    assert_eq!(titles("a.h", header), titles("a.c", header));
+}
+
+#[test]
 fn an_ambiguous_text_allocates_no_more_than_the_limit() {
     let before = memory::allocated();
     definitions(Language::Kotlin, &"<a".repeat(500_000));
@@ -217,6 +249,16 @@ fn languages_are_told_by_name_shebang_and_content() {
         ("run", "#!/usr/bin/perl\n", None),
         ("a.h", "/* A class of devices. */\nstruct class *c;\n", Some(Language::C)),
         ("a.h", "class EXPORT Pump {};\n", Some(Language::Cpp)),
+        ("a.h", "struct Square : Shape {};\n", Some(Language::Cpp)),
+        ("a.h", "struct Square { int area(); };\n", Some(Language::Cpp)),
+        ("a.h", "struct Square { Square() {} };\n", Some(Language::Cpp)),
+        (
+            "a.h",
+            "struct ops { unsigned int (*f)(int); LIST(a) b; u8 c[sizeof(d)] __aligned(4); int e : 1; };\n",
+            Some(Language::C),
+        ),
+        ("a.js", "/**\n * @flow strict\n */\n", Some(Language::Flow)),
+        ("a.js", "import a from '@flow/a';\n", Some(Language::JavaScript)),
         ("a.h", "#include <vector>\n", Some(Language::Cpp)),
         ("a.h", "struct Pump { std::string name; };\n", Some(Language::Cpp)),
     ];

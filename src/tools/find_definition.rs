@@ -7,7 +7,7 @@ use crate::fs::parent;
 use crate::index::{File, Source};
 use crate::search::Scope;
 use crate::search::symbols::{self, Found, Name, Symbol};
-use crate::syntax::{Definition, Kind, Language};
+use crate::syntax::{Definition, Kind, MethodsElsewhere};
 use crate::text::{Lines, clip, count};
 
 pub struct FindClass;
@@ -79,7 +79,7 @@ fn find(call: &Call, given: &str, files: &FilePattern, quest: &Quest) -> Result<
         // In Ruby a module holds methods as a class does, and its uses look the same.
         if found.symbols.is_empty() && wants_class {
             let mut modules = symbols::exact(scope, &name, &|kind| kind == Kind::Module).symbols;
-            modules.retain(|it| it.file.language() == Some(Language::Ruby));
+            modules.retain(|it| it.file.language().is_some_and(|it| it.conventions().modules_hold_methods));
             found.symbols = modules;
         }
         // A name often follows the package that exports it, which is not where it is written.
@@ -98,6 +98,7 @@ fn find(call: &Call, given: &str, files: &FilePattern, quest: &Quest) -> Result<
             suggest(&mut answer, scope, &name, quest);
         }
         list(&mut answer, scope, &found, quest);
+        note_gaps(&mut answer, scope, &name, &found);
         if !found.unparsed.is_empty() {
             let files = render::paths(&found.unparsed);
             answer.note(format!("The name may also be in {files}, too large to index. Name one in file_pattern to look there."));
@@ -108,6 +109,22 @@ fn find(call: &Call, given: &str, files: &FilePattern, quest: &Quest) -> Result<
         }
         Ok(answer)
     })
+}
+
+/// Names the files in which a definition would have been missed.
+pub(super) fn note_gaps(answer: &mut Answer, scope: &Scope, name: &Name, found: &Found) {
+    if !found.cut.is_empty() {
+        let files = render::paths(&found.cut);
+        answer.note(format!("Partial: the name is in {files}, too large or dense to parse whole. grep finds it there."));
+    }
+    let foreign =
+        if found.symbols.is_empty() { symbols::foreign_files(scope, name) } else { Vec::new() };
+    if !foreign.is_empty() {
+        let files = render::paths(&foreign);
+        answer.note(format!(
+            "The name is in {files}, whose language is not parsed. grep finds it there."
+        ));
+    }
 }
 
 fn list(answer: &mut Answer, scope: &Scope, found: &Found, quest: &Quest) {
@@ -187,11 +204,11 @@ fn members(answer: &mut Answer, scope: &Scope, source: &Source, class: &Definiti
 /// Other files that may give a type methods: Go's package, Rust's `impl`, Swift's `extension`.
 fn extending_files<'a>(scope: &Scope<'a>, home: File, class: &Definition) -> Vec<File<'a>> {
     let folder = parent(home.path());
-    let mut files: Vec<File> = match home.language() {
-        Some(Language::Go) => {
+    let mut files: Vec<File> = match home.language().map(|it| it.conventions().methods_elsewhere) {
+        Some(MethodsElsewhere::SameFolder) => {
             scope.snapshot.within(folder).filter(|it| parent(it.path()) == folder).collect()
         }
-        Some(Language::Rust | Language::Swift) => {
+        Some(MethodsElsewhere::ImplBlocks) => {
             symbols::exact(scope, &Name::bare(&class.name), &|kind| kind == Kind::Impl)
                 .symbols
                 .iter()

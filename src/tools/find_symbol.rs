@@ -75,6 +75,7 @@ impl Tool for FindSymbol {
                     alike.iter().map(|(_, it)| render::located(it.file.path(), &it.definition));
                 shown += answer.extend(entries.take(most - shown));
             }
+            super::find_definition::note_gaps(&mut answer, scope, &name, &exact);
             render::note_index(&mut answer, scope);
             render::note_passed_over(&mut answer, call, scope, |file| file.language().is_some());
             if scope.must_stop() {

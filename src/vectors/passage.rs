@@ -106,10 +106,7 @@ impl Style {
 /// A text for each chunk, or `None` if the file has changed since it was indexed.
 pub fn passages(source: &Source, style: Style) -> Option<Vec<String>> {
     let (facts, path) = (source.facts()?, source.file.path());
-    let definitions: Vec<_> = facts.definitions().collect();
-    let passages = facts.chunks().iter().map(|chunk| {
-        let definition = chunk.definition().and_then(|index| definitions.get(index));
-        let (scope, name) = definition.map_or(("", ""), |it| (it.scope, it.name));
+    let passages = facts.chunks().iter().zip(facts.chunk_titles()).map(|(chunk, (scope, name))| {
         let text = source.text.get(chunk.bytes.range()).unwrap_or_default();
         let text = head(text, MOST_CODE_BYTES);
         match style {
@@ -118,7 +115,7 @@ pub fn passages(source: &Source, style: Style) -> Option<Vec<String>> {
                 format!("{path} {scope}{dot}{name}\n{text}")
             }
             Style::Words => {
-                let (stem, owner) = (stem(path), definition.map_or("", |it| it.owner()));
+                let (stem, owner) = (stem(path), scope.rsplit('.').next().unwrap_or_default());
                 let lowercase = |name| words::parts(name).map(str::to_lowercase);
                 let owner = if lowercase(owner).eq(lowercase(stem)) { "" } else { owner };
                 in_words([stem, owner, name], text, source.file.language())

@@ -29,7 +29,7 @@ pub fn is_secret_path(path: &str) -> bool {
     let lowercase = path.to_ascii_lowercase();
     let name = file_name(&lowercase);
     let stem = name.trim_start_matches('.').split('.').next().unwrap_or(name);
-    let is_data = Language::from_path(path).is_none();
+    let is_data = Language::from_path(path).is_none_or(|it| it.conventions().holds_settings);
     NAMES.contains(&name)
         || name.starts_with(".env")
         || name.rsplit_once('.').is_some_and(|(_, suffix)| SUFFIXES.contains(&suffix))

@@ -180,3 +180,20 @@ fn names_are_found_as_their_users_write_them() {
     let other_type = server.ok("find_function", json!({"function_name": "Flag.Exact"}));
     assert!(other_type.starts_with("No function named"), "{other_type}");
 }
+
+#[test]
+fn a_miss_names_the_files_whose_language_is_not_parsed() {
+    let project = Project::new(&[("Kiln.hs", "fire :: Int\n"), ("notes.md", "fire and ash\n")]);
+    let mut server = project.serve();
+    let answer = server.ok("find_function", json!({"function_name": "fire"}));
+    assert!(answer.contains("The name is in Kiln.hs, whose language is not parsed"), "{answer}");
+    assert!(!server.ok("find_symbol", json!({"name": "ash"})).contains("not parsed"));
+}
+
+#[test]
+fn a_miss_names_the_files_whose_parse_was_cut() {
+    let macros: String = (0..200_001).map(|n| format!("#define M{n}\n")).collect();
+    let project = Project::new(&[("many.h", &macros)]);
+    let answer = project.serve().ok("find_symbol", json!({"name": "M200000"}));
+    assert!(answer.contains("Partial: the name is in many.h"), "{answer}");
+}

@@ -9,7 +9,7 @@ use crate::fs::Stamp;
 use crate::fs::walk::Listed;
 use crate::index::{grams, role};
 use crate::syntax::chunks::{ProseDetector, chunks};
-use crate::syntax::{self, Definition, Kind, Language};
+use crate::syntax::{self, Code, Definition, FileFacts, Kind, Language};
 use crate::text::{Lines, words};
 
 /// Larger files get only a gram filter.
@@ -47,7 +47,8 @@ impl Builder {
     }
 
     pub fn add_text(&mut self, file: &Listed, text: &str) -> u32 {
-        let language = Language::detect(&file.path, text);
+        let code = Code::of(&file.path, text);
+        let language = code.as_ref().map(|code| code.language);
         let mut doc = Doc {
             text_hash: text_hash(text),
             grams: Span::append(&grams::filter(text), &mut self.grams),
@@ -60,16 +61,23 @@ impl Builder {
             return self.push(doc);
         }
         // A fault in a parser costs this file its definitions, and not the whole batch its index.
-        let parse =
-            |language| std::panic::catch_unwind(|| syntax::definitions(language, text)).ok();
-        let definitions = language.and_then(parse).unwrap_or_default();
-        let start = self.blobs.len();
-        format::write_definitions(&definitions, &mut self.blobs);
-        doc.definitions = Span::new(start..self.blobs.len());
+        let parse = |code| {
+            std::panic::catch_unwind(|| FileFacts::of(&code))
+                .unwrap_or_else(|_| FileFacts::unread())
+        };
+        let facts = code.map(parse).unwrap_or_default();
+        [doc.definitions, doc.test_blocks] = [&facts.definitions, &facts.test_blocks].map(|all| {
+            let start = self.blobs.len();
+            format::write_definitions(all, &mut self.blobs);
+            Span::new(start..self.blobs.len())
+        });
+        if facts.is_cut {
+            doc.flags |= Doc::CUT;
+        }
         let number = self.docs.len() as u32;
-        let names = definitions.iter().map(|definition| format::name_hash(&definition.name));
+        let names = facts.definitions.iter().map(|definition| format::name_hash(&definition.name));
         self.names.extend(names.map(|hash| Name { hash, doc: number }));
-        self.add_chunks(&mut doc, &file.path, text, language, &definitions);
+        self.add_chunks(&mut doc, &file.path, text, language, &facts);
         if role::looks_generated(text, doc.line_count) {
             doc.flags |= Doc::GENERATED;
         }
@@ -94,6 +102,8 @@ impl Builder {
                 stamp: stamp.0,
                 path: Span::append(old.path.of(blobs), &mut self.blobs),
                 definitions: Span::append(old.definitions.of(blobs), &mut self.blobs),
+                test_blocks: Span::append(old.test_blocks.of(blobs), &mut self.blobs),
+                titles: Span::append(old.titles.of(blobs), &mut self.blobs),
                 grams: Span::append(segment.grams_of(old), &mut self.grams),
                 chunks: Span::new(start..self.chunks.len()),
                 ..*old
@@ -162,14 +172,17 @@ impl Builder {
         path: &str,
         text: &str,
         language: Option<Language>,
-        definitions: &[Definition],
+        facts: &FileFacts,
     ) {
+        let (definitions, titles) = (&facts.definitions, self.blobs.len());
+        // The flag tells tests from the source around them, which a test file has none of.
+        let holds_source = !syntax::is_test_file(path);
         let (lines, first) = (Lines::new(text), self.chunks.len());
         let mut prose = ProseDetector::new(language);
         let mut outline = definitions.iter().peekable();
         let (vocabulary, mut next_line) = (&mut self.vocabulary, 1);
         let field = |field: u8| move |posting: &mut Posting| posting.fields |= field;
-        for chunk in chunks(&lines, definitions) {
+        for chunk in chunks(&lines, facts) {
             let (id, mut term_count) = (self.chunks.len() as u32, 0);
             // Lines between chunks have no words, but may open or close a comment.
             for number in std::mem::replace(&mut next_line, chunk.end_line + 1)..=chunk.end_line {
@@ -191,7 +204,10 @@ impl Builder {
                 vocabulary.add(&owner.name, id, field(Posting::NAME));
                 vocabulary.add(owner.owner(), id, field(Posting::SCOPE));
             }
-            let is_test = language == Some(Language::Rust) && owner.is_some_and(is_in_test_module);
+            let is_test = holds_source && owner.is_some_and(Definition::is_test_code);
+            if let Some((scope, name)) = &chunk.title {
+                format::write_title(id - first as u32, scope, name, &mut self.blobs);
+            }
             doc.term_count += term_count;
             self.chunks.push(StoredChunk {
                 doc: self.docs.len() as u32,
@@ -207,12 +223,9 @@ impl Builder {
             });
         }
         doc.chunks = Span::new(first..self.chunks.len());
+        doc.titles = Span::new(titles..self.blobs.len());
         doc.line_count = lines.count();
     }
-}
-
-fn is_in_test_module(definition: &Definition) -> bool {
-    definition.scope.split('.').any(|module| matches!(module, "tests" | "test"))
 }
 
 const _: () = assert!(Kind::ALL.len() < StoredChunk::KIND_BITS as usize);

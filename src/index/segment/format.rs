@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use bytemuck::{Pod, Zeroable};
 
-use crate::syntax::{self, Definition, Kind};
+use crate::syntax::{self, Definition, Kind, Testing};
 
 /// Raise it when the layout changes, or what is derived from a file's text.
 const FORMAT_VERSION: u32 = 2;
@@ -61,6 +61,9 @@ pub struct Doc {
     pub size: u64,
     pub path: Span,
     pub definitions: Span,
+    pub test_blocks: Span,
+    /// The chunks whose embedded text is not headed by their definition's name.
+    pub titles: Span,
     pub grams: Span,
     pub chunks: Span,
     pub term_count: u32,
@@ -77,6 +80,8 @@ impl Doc {
     pub const GENERATED: u16 = 4;
     /// Too large to parse, so it has only a gram filter.
     pub const UNPARSED: u16 = 8;
+    /// A limit ended its parse early, so it may define more than is stored.
+    pub const CUT: u16 = 0x100;
 }
 
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]
@@ -197,15 +202,14 @@ pub fn write_definitions(definitions: &[Definition], out: &mut Vec<u8>) {
         let flags = flag(DECLARATION, definition.is_declaration) | flag(SAME_SCOPE, is_same_scope);
         out.push(definition.kind as u8 | flags);
         for text in [&definition.scope, &definition.name].into_iter().skip(is_same_scope.into()) {
-            write_varint(text.len() as u32, out);
-            out.extend_from_slice(text.as_bytes());
+            write_text(text, out);
         }
         let numbers = [
             definition.parent.map_or(0, |parent| parent + 1),
             definition.bytes.start as u32,
             definition.bytes.len() as u32,
             definition.name_bytes.start.wrapping_sub(definition.bytes.start) as u32,
-            definition.name_bytes.len() as u32,
+            (definition.name_bytes.len() as u32) << 2 | definition.testing as u32,
             definition.start_line,
             definition.start_line.wrapping_sub(definition.comment_line),
             definition.name_line.wrapping_sub(definition.start_line),
@@ -225,15 +229,15 @@ pub fn read_definitions(mut input: &[u8]) -> impl Iterator<Item = Definition<&st
         let name = read_text(&mut input)?;
         let mut number = || read_varint(&mut input);
         let (parent, start, len) = (number()?, number()?, number()?);
-        let name_bytes = Span { start: start.wrapping_add(number()?), len: number()? }.range();
-        let start_line = number()?;
+        let (name_start, packed, start_line) = (number()?, number()?, number()?);
         Some(Definition {
             name,
             scope,
             kind: *Kind::ALL.get(usize::from(tag & !(DECLARATION | SAME_SCOPE)))?,
             parent: parent.checked_sub(1),
             bytes: Span { start, len }.range(),
-            name_bytes,
+            name_bytes: Span { start: start.wrapping_add(name_start), len: packed >> 2 }.range(),
+            testing: Testing::ALL[packed as usize & 3],
             start_line,
             comment_line: start_line.wrapping_sub(number()?),
             name_line: start_line.wrapping_add(number()?),
@@ -241,6 +245,24 @@ pub fn read_definitions(mut input: &[u8]) -> impl Iterator<Item = Definition<&st
             is_declaration: tag & DECLARATION != 0,
         })
     })
+}
+
+pub fn write_title(chunk: u32, scope: &str, name: &str, out: &mut Vec<u8>) {
+    write_varint(chunk, out);
+    write_text(scope, out);
+    write_text(name, out);
+}
+
+/// The number of a chunk in its file, and the scope and name that head its embedded text.
+pub fn read_titles(mut input: &[u8]) -> impl Iterator<Item = (u32, (&str, &str))> {
+    std::iter::from_fn(move || {
+        Some((read_varint(&mut input)?, (read_text(&mut input)?, read_text(&mut input)?)))
+    })
+}
+
+fn write_text(text: &str, out: &mut Vec<u8>) {
+    write_varint(text.len() as u32, out);
+    out.extend_from_slice(text.as_bytes());
 }
 
 fn read_text<'a>(input: &mut &'a [u8]) -> Option<&'a str> {

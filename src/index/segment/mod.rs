@@ -87,6 +87,11 @@ impl Segment {
         format::read_definitions(doc.definitions.of(self.section(Section::Blobs)))
     }
 
+    /// Some of a doc's encoded facts.
+    pub fn blob(&self, span: format::Span) -> &[u8] {
+        span.of(self.section(Section::Blobs))
+    }
+
     /// The docs that may define `name`, in any ASCII case.
     pub fn definers(&self, name: &str) -> impl Iterator<Item = u32> + use<'_> {
         let (names, hash) = (self.section::<Name>(Section::Names), format::name_hash(name));

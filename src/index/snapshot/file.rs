@@ -6,9 +6,9 @@ use super::{Row, Snapshot};
 use crate::fs;
 use crate::index::Role;
 use crate::index::grams::Requirement;
-use crate::index::segment::format::{Doc, StoredChunk};
+use crate::index::segment::format::{self, Doc, StoredChunk};
 use crate::index::segment::{Segment, text_hash};
-use crate::syntax::{self, Definition, Language};
+use crate::syntax::{Definition, FileFacts, Language};
 use crate::text::decode_owned;
 
 #[derive(Clone, Copy)]
@@ -96,6 +96,27 @@ impl<'a> Facts<'a> {
         self.segment.definitions_of(self.doc)
     }
 
+    pub fn test_blocks(self) -> impl Iterator<Item = Definition<&'a str>> {
+        format::read_definitions(self.segment.blob(self.doc.test_blocks))
+    }
+
+    /// For each chunk, the scope and name that head its embedded text.
+    pub fn chunk_titles(self) -> Vec<(&'a str, &'a str)> {
+        let definitions: Vec<_> = self.definitions().collect();
+        let owners = self.chunks().iter().map(|chunk| definitions.get(chunk.definition()?));
+        let mut titles: Vec<_> =
+            owners.map(|it| it.map_or(("", ""), |it| (it.scope, it.name))).collect();
+        for (chunk, title) in format::read_titles(self.segment.blob(self.doc.titles)) {
+            titles.get_mut(chunk as usize).into_iter().for_each(|own| *own = title);
+        }
+        titles
+    }
+
+    /// A limit ended the parse early, so definitions may be missing.
+    pub fn is_cut(self) -> bool {
+        self.doc.flags & Doc::CUT != 0
+    }
+
     pub fn may_meet(self, requirement: &Requirement) -> bool {
         requirement.is_met_by(self.segment.grams_of(self.doc))
     }
@@ -123,9 +144,27 @@ impl<'a> Source<'a> {
 
     /// The definitions in this very text: from the index if it has them, else by parsing.
     pub fn definitions(&self) -> Vec<Definition> {
+        self.definitions_and_whether_cut().0
+    }
+
+    /// Also tells whether a limit ended the parse early, so that definitions may be missing.
+    pub fn definitions_and_whether_cut(&self) -> (Vec<Definition>, bool) {
         match self.facts().filter(|facts| facts.is_parsed()) {
-            Some(facts) => facts.definitions().map(Definition::into_owned).collect(),
-            None => syntax::definitions_of_file(self.file.path(), &self.text),
+            Some(facts) => {
+                (facts.definitions().map(Definition::into_owned).collect(), facts.is_cut())
+            }
+            None => {
+                let facts = FileFacts::of_file(self.file.path(), &self.text);
+                (facts.definitions, facts.is_cut)
+            }
+        }
+    }
+
+    /// Likewise the calls such as `it("...")`, and the suites around them.
+    pub fn test_blocks(&self) -> Vec<Definition> {
+        match self.facts().filter(|facts| facts.is_parsed()) {
+            Some(facts) => facts.test_blocks().map(Definition::into_owned).collect(),
+            None => FileFacts::of_file(self.file.path(), &self.text).test_blocks,
         }
     }
 }

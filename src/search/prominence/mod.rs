@@ -132,7 +132,7 @@ impl<'a> Ranked<'a> {
     fn use_count(&self, uses: &Uses, bearers: &[(File, f64)]) -> f64 {
         let (name, path) = (self.definition.name, self.file.path());
         let is_plain = words::parts(name).nth(1).is_none();
-        let is_c = family(self.file) == Language::C;
+        let is_c = family(self.file).conventions().has_tagged_types;
         let is_tag = is_c
             && matches!(self.definition.kind, Kind::Struct | Kind::Enum | Kind::Union)
             && uses.of(name).iter().any(|(_, ways)| ways & TAGGED != 0)
@@ -201,7 +201,7 @@ fn notable<'a>(
     for it in outlines.of(file) {
         let outer = it.parent.and_then(|parent| outers.get(parent as usize).copied());
         let is_hidden = outer.is_some_and(|(_, hides)| hides);
-        outers.push((it.kind, is_hidden || it.kind.is_callable() || it.name == "tests"));
+        outers.push((it.kind, is_hidden || it.kind.is_callable() || it.is_test_code()));
         let is_member = outer.is_some_and(|(kind, _)| kind != Kind::Module);
         let by_kind = match it.kind {
             _ if is_hidden || it.is_declaration || it.name.len() < 2 => continue,
@@ -218,7 +218,7 @@ fn notable<'a>(
                     1.0
                 }
             }
-            Kind::Module if file.language() == Some(Language::Ruby) => 0.7,
+            Kind::Module if family(file).conventions().modules_hold_methods => 0.7,
             Kind::Function => 0.4,
             kind if is_value(kind) && !is_member => 0.4,
             _ => continue,

@@ -1,13 +1,15 @@
 //! Looking definitions up by name.
 
+mod gaps;
 mod name;
 
+pub use gaps::foreign_files;
 pub use name::Name;
 
 use super::Scope;
 use crate::index::grams::Requirement;
 use crate::index::{File, LARGEST_PARSED};
-use crate::syntax::{Definition, Kind};
+use crate::syntax::{Definition, Kind, Language};
 use crate::text::{matching, words};
 use crate::work::parallel;
 
@@ -25,6 +27,8 @@ pub struct Found<'a> {
     pub symbols: Vec<Symbol<'a>>,
     /// Very large files that may hold the name but were not parsed, as smaller ones define it.
     pub unparsed: Vec<File<'a>>,
+    /// Files that hold the name, and whose parse a limit ended early.
+    pub cut: Vec<File<'a>>,
     pub timed_out: bool,
 }
 
@@ -64,12 +68,15 @@ pub fn exact<'a>(
             |&file| {
                 let source = file.read()?;
                 matching::whole_words(&source.text, &name.bare).next()?;
-                let mut meant = source.definitions();
+                let (mut meant, is_cut) = source.definitions_and_whether_cut();
                 meant.retain(|it| wanted(it.kind) && name.matches_in(it, file.path()));
-                Some(meant.into_iter().map(move |definition| Symbol { file, definition }))
+                Some((file, meant, is_cut))
             },
         );
-        found.symbols.extend(symbols.into_iter().flatten());
+        for (file, meant, is_cut) in symbols {
+            found.cut.extend(Some(file).filter(|_| is_cut && meant.is_empty()));
+            found.symbols.extend(meant.into_iter().map(|definition| Symbol { file, definition }));
+        }
         found.timed_out |= searched < files.len();
     };
     // A script may have no suffix to tell its language by.
@@ -88,6 +95,7 @@ pub fn exact<'a>(
     large.extend(snapshot.unparsed().filter(may_hold).filter(may_be_code));
     if found.symbols.is_empty() {
         parse(&large, &mut found);
+        found.cut.extend(gaps::cut_files(scope, name));
     } else if is_dear {
         found.unparsed = large;
     } else {
@@ -171,6 +179,9 @@ pub fn explain_miss(name: &Name, definitions: &[Definition], path: &str) -> Stri
     alike.dedup();
     let near: Vec<String> = alike.into_iter().take(5).map(|(_, name)| name).collect();
     let advice = match near[..] {
+        _ if definitions.is_empty() && Language::from_path(path).is_none() => {
+            "It has no code in a language that is parsed; use grep and line numbers.".into()
+        }
         _ if definitions.is_empty() => "It has no definitions; use line numbers.".into(),
         [] => "view_code without span_ids lists what it has.".into(),
         _ => format!("Near names: {}.", near.join(", ")),

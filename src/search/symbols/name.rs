@@ -143,10 +143,7 @@ fn may_be_package(parts: &[String], path: &str) -> bool {
         matches!(folder, "com" | "org") || parts.first().is_some_and(|first| first == folder)
     };
     parts.iter().all(|part| part.starts_with(char::is_lowercase))
-        && matches!(
-            Language::from_path(path),
-            Some(Language::Java | Language::Kotlin | Language::Scala)
-        )
+        && Language::from_path(path).is_some_and(|it| it.conventions().declares_package)
         && !path.split('/').any(is_root)
 }
 

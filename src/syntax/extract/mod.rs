@@ -1,7 +1,10 @@
 //! From a text to the definitions that a language's queries find in it.
 
+pub(super) mod layers;
+mod members;
 pub(super) mod nesting;
 pub(super) mod recover;
+mod resume;
 pub(super) mod rules;
 mod walk;
 
@@ -14,6 +17,7 @@ use super::names::Name;
 use super::parse::{Parsed, parse};
 use super::rewritten::Rewritten;
 use super::{Code, Kind};
+use layers::Layer;
 use walk::Walk;
 
 /// Each level of macros inside macros parses its text once more.
@@ -30,6 +34,9 @@ pub(super) struct RawDefinition {
     pub bytes: Range<usize>,
     pub is_declaration: bool,
     pub is_unbraced: bool,
+    pub layer: Layer,
+    /// For a `Layer::Member`, the end of the function that gives `this` its meaning.
+    pub receiver_end: Option<usize>,
 }
 
 #[derive(Default)]
@@ -102,7 +109,7 @@ pub(super) fn find(code: &Code, input: Input, budget: &Budget) -> Extracted {
 /// Where to parse on from after a cut: at the last definition that starts a line, unless that is
 /// so early that the same text would be parsed again and again.
 fn resumption(piece: &Piece, found: &[RawDefinition]) -> Option<usize> {
-    let starts = found.iter().map(|one| one.bytes.start);
+    let starts = found.iter().filter(|one| one.layer == Layer::Base).map(|one| one.bytes.start);
     let last = starts
         .filter(|start| piece.text.get(..*start).is_some_and(|before| before.ends_with('\n')))
         .max()?;
@@ -126,10 +133,24 @@ impl Piece<'_> {
 }
 
 impl RawDefinition {
+    pub fn new(name: Name, kind: Kind, bytes: Range<usize>) -> Self {
+        let (is_declaration, is_unbraced) = (false, false);
+        Self {
+            name,
+            kind,
+            bytes,
+            is_declaration,
+            is_unbraced,
+            layer: Layer::Base,
+            receiver_end: None,
+        }
+    }
+
     /// The same definition in another text, given where its bytes lie there.
     fn moved(mut self, map: impl Fn(Range<usize>) -> Range<usize>) -> Self {
         self.name.offset = map(self.name.offset..self.name.offset).start;
         self.bytes = map(self.bytes);
+        self.receiver_end = self.receiver_end.map(|end| map(end..end).end);
         self
     }
 }

@@ -4,19 +4,26 @@ use std::cmp::Reverse;
 use std::ops::Range;
 
 use super::RawDefinition;
+use super::layers::Layer;
 use crate::syntax::names::Name;
-use crate::syntax::{Definition, Kind, Language};
+use crate::syntax::{Code, Definition, Kind, Language, Testing};
+use crate::text::Lines;
 
 /// A longer scope loses its outermost parts, or deep nesting would take quadratic memory.
 const MAX_SCOPE_BYTES: usize = 512;
 
-pub fn arrange(language: Language, text: &str, mut found: Vec<RawDefinition>) -> Vec<Definition> {
+/// The definitions have the bytes and lines of the file.
+pub fn arrange(code: &Code, mut found: Vec<RawDefinition>) -> Vec<Definition> {
+    if found.is_empty() {
+        return Vec::new();
+    }
+    let (language, text) = (code.language, code.text());
     found.sort_by_key(|one| (one.bytes.start, Reverse(one.bytes.end)));
     extend_unbraced(&mut found, text.len());
     found.retain(|one| {
         one.bytes.contains(&one.name.offset) && text.get(one.bytes.clone()).is_some()
     });
-    let lines = Lines::of(text);
+    let lines = Lines::new(text);
     let mut definitions: Vec<Definition> = Vec::with_capacity(found.len());
     let mut open: Vec<usize> = Vec::new();
     for one in found {
@@ -35,25 +42,51 @@ pub fn arrange(language: Language, text: &str, mut found: Vec<RawDefinition>) ->
         while let Some(alias) = outer.filter(|outer| is_alias(outer, &one, text)) {
             outer = alias.parent.map(|index| &definitions[index as usize]);
         }
-        let start_line = lines.at(bytes.start);
+        let start_line = lines.number_at(bytes.start);
         let floor = definitions.last().map_or(0, |previous| previous.start_line);
-        let definition = Definition {
+        let mut definition = Definition {
             scope: scope(outer, &one),
             kind: refine(language, outer, &one),
             parent: parent.map(|index| index as u32),
-            comment_line: lines.comment_above(language, bytes.start, start_line, floor),
+            comment_line: comment_above(language, &lines, bytes.start, start_line, floor),
             start_line,
-            name_line: lines.at_or_after(start_line, one.name.offset),
-            end_line: lines.at_or_after(start_line, bytes.end.saturating_sub(1)),
+            name_line: line_at_or_after(&lines, start_line, one.name.offset),
+            end_line: line_at_or_after(&lines, start_line, bytes.end.saturating_sub(1)),
             name_bytes: name_bytes(text, &one.name),
             bytes,
             is_declaration: one.is_declaration,
+            testing: Testing::No,
             name: one.name.text,
+        };
+        definition.testing = match one.layer {
+            Layer::TestCase => Testing::Case,
+            Layer::TestSuite => Testing::Support,
+            _ => Testing::of(language, text, &definition, parent.map(|index| &definitions[index])),
         };
         open.push(definitions.len());
         definitions.push(definition);
     }
+    if code.is_embedded() {
+        move_to_file(code, &lines, &mut definitions);
+    }
     definitions
+}
+
+fn move_to_file(code: &Code, code_lines: &Lines, definitions: &mut [Definition]) {
+    let lines = Lines::new(code.file_text());
+    for it in definitions {
+        let comment = match it.comment_line < it.start_line {
+            true => code_lines.range(it.comment_line, it.comment_line).start,
+            false => it.bytes.start,
+        };
+        it.bytes = code.to_file(it.bytes.clone());
+        let name = code.to_file(it.name_bytes.clone());
+        it.name_bytes = name.start..name.end.max(name.start);
+        it.comment_line = lines.number_at(code.to_file(comment..comment).start);
+        it.start_line = lines.number_at(it.bytes.start);
+        it.name_line = lines.number_at(it.name_bytes.start);
+        it.end_line = lines.number_at(it.bytes.end.saturating_sub(1)).max(it.name_line);
+    }
 }
 
 /// Where a name is spelled: maybe after a quote or a sigil, and maybe with blanks between its tokens.
@@ -87,7 +120,7 @@ fn tidy(language: Language, text: &str, lines: &Lines, one: &RawDefinition) -> R
     let trimmed = |end: usize| bytes.start + text[bytes.start..end].trim_ascii_end().len();
     let mut end = trimmed(bytes.end);
     while one.kind != Kind::Macro
-        && let Some(comment) = lines.closing_comment(language, one.name.offset, end)
+        && let Some(comment) = closing_comment(language, text, lines, one.name.offset, end)
     {
         end = trimmed(comment);
     }
@@ -102,7 +135,7 @@ fn is_named_twice(outer: &Definition, inner: &RawDefinition, lines: &Lines) -> b
             || (is_value_or_alias(outer.kind) && inner.kind.is_type())
             || (outer.kind.is_callable() && inner.kind.is_callable()))
         && inner.kind != Kind::Module
-        && lines.at(inner.bytes.start) <= outer.name_line
+        && lines.number_at(inner.bytes.start) <= outer.name_line
 }
 
 /// In `x.a = x.b = () => {}`, `a` is another name for `b`, and not its owner.
@@ -120,6 +153,9 @@ fn is_value_or_alias(kind: Kind) -> bool {
 }
 
 fn scope(outer: Option<&Definition>, one: &RawDefinition) -> String {
+    if one.layer == Layer::Member {
+        return one.name.owner.clone();
+    }
     let mut parts = ["", "", one.name.owner.as_str()];
     if let Some(outer) = outer {
         parts[0] = &outer.scope;
@@ -164,90 +200,66 @@ fn refine(language: Language, outer: Option<&Definition>, one: &RawDefinition) -
     }
 }
 
-struct Lines<'a> {
-    text: &'a str,
-    starts: Vec<usize>,
+/// Most definitions fit on one line, which spares the search.
+fn line_at_or_after(lines: &Lines, line: u32, offset: usize) -> u32 {
+    if lines.range(line, line).end <= offset { lines.number_at(offset) } else { line }
 }
 
-impl<'a> Lines<'a> {
-    fn of(text: &'a str) -> Self {
-        let breaks = memchr::memchr_iter(b'\n', text.as_bytes());
-        Self { text, starts: std::iter::once(0).chain(breaks.map(|at| at + 1)).collect() }
+/// The start of a comment on lines of its own that ends at `end`, if it is indented no further
+/// than the line of `name`.
+fn closing_comment(
+    language: Language,
+    text: &str,
+    lines: &Lines,
+    name: usize,
+    end: usize,
+) -> Option<usize> {
+    const MAX_LINES: usize = 200;
+    let code = &text[..end];
+    // A string or a block may end on a line that starts like a comment.
+    if code.ends_with(['"', '\'', '`', ')', '}', ';']) {
+        return None;
     }
+    let block = language.spec().comments.block.filter(|(_, closer)| code.ends_with(closer));
+    let (first, last) = (lines.number_at(name), lines.number_at(end.saturating_sub(1)));
+    let start_of = |line: u32| lines.range(line, line).start;
+    let indent = |start: usize| code.len() - start - code[start..].trim_ascii_start().len();
+    let starts = (first + 1..=last).rev().map(start_of);
+    let (opener, most) =
+        block.map_or((language.line_comment(), 1), |(opener, _)| (opener, MAX_LINES));
+    let comment =
+        starts.take(most).find(|start| code[start + indent(*start)..].starts_with(opener))?;
+    let is_one_comment = block.is_none_or(|(_, closer)| {
+        code[comment..].find(closer) == Some(end - comment - closer.len())
+    });
+    (is_one_comment && indent(comment) <= indent(start_of(first))).then_some(comment)
+}
 
-    fn at(&self, offset: usize) -> u32 {
-        self.starts.partition_point(|start| *start <= offset) as u32
+/// The first line of the comments that touch `line` from above, staying below line `floor`.
+fn comment_above(language: Language, lines: &Lines, start: usize, line: u32, floor: u32) -> u32 {
+    let before = &lines.raw(line).as_bytes()[..start - lines.range(line, line).start];
+    if line <= floor || !before.iter().all(u8::is_ascii_whitespace) {
+        return line;
     }
-
-    /// Most definitions fit on one line, which spares the search.
-    fn at_or_after(&self, line: u32, offset: usize) -> u32 {
-        match self.starts.get(line as usize) {
-            Some(next) if *next <= offset => self.at(offset),
-            _ => line,
-        }
-    }
-
-    /// Any line but the last.
-    fn trimmed(&self, line: u32) -> &'a str {
-        self.text[self.starts[line as usize - 1]..self.starts[line as usize]].trim_ascii()
-    }
-
-    /// The start of a comment on lines of its own that ends at `end`, if it is indented no further
-    /// than the line of `name`.
-    fn closing_comment(&self, language: Language, name: usize, end: usize) -> Option<usize> {
-        const MAX_LINES: usize = 200;
-        let code = &self.text[..end];
-        let block = language.spec().comments.block.filter(|(_, closer)| code.ends_with(closer));
-        // A string or a block may end on a line that starts like a comment.
-        if code.ends_with(['"', '\'', '`', ')', '}', ';']) {
-            return None;
-        }
-        let (first, last) = (self.at(name) as usize, self.at(end.saturating_sub(1)) as usize);
-        let indent = |start: usize| code.len() - start - code[start..].trim_ascii_start().len();
-        let mut starts = self.starts.get(first..last)?.iter().rev().copied();
-        let comment = match block {
-            Some((opener, _)) => starts
-                .take(MAX_LINES)
-                .find(|start| code[start + indent(*start)..].starts_with(opener)),
-            None => starts.next().filter(|start| {
-                code[start + indent(*start)..].starts_with(language.line_comment())
-            }),
-        }?;
-        let is_one_comment = block.is_none_or(|(_, closer)| {
-            code[comment..].find(closer) == Some(end - comment - closer.len())
-        });
-        (is_one_comment && indent(comment) <= indent(self.starts[first - 1])).then_some(comment)
-    }
-
-    /// The first line of the comments that touch `line` from above, staying below line `floor`.
-    fn comment_above(&self, language: Language, start: usize, line: u32, floor: u32) -> u32 {
-        let before = &self.text.as_bytes()[self.starts[line as usize - 1]..start];
-        if line <= floor || !before.iter().all(u8::is_ascii_whitespace) {
-            return line;
-        }
-        let comments = &language.spec().comments;
-        let mut first = line;
-        while first - 1 > floor {
-            let above = self.trimmed(first - 1);
-            if above.starts_with(comments.line) {
-                // A shebang speaks of the whole file.
-                if above.starts_with("#!")
-                    || comments.of_file.is_some_and(|it| above.starts_with(it))
-                {
-                    break;
-                }
-                first -= 1;
-            } else if let Some((opener, _)) = comments.block.filter(|(_, it)| above.ends_with(it)) {
-                let opening =
-                    (floor + 1..first).rev().find(|line| self.trimmed(*line).contains(opener));
-                match opening {
-                    Some(opening) if self.trimmed(opening).starts_with(opener) => first = opening,
-                    _ => break,
-                }
-            } else {
+    let comments = &language.spec().comments;
+    let trimmed = |line: u32| lines.raw(line).trim_ascii();
+    let mut first = line;
+    while first - 1 > floor {
+        let above = trimmed(first - 1);
+        if above.starts_with(comments.line) {
+            // A shebang speaks of the whole file.
+            if above.starts_with("#!") || comments.of_file.is_some_and(|it| above.starts_with(it)) {
                 break;
             }
+            first -= 1;
+        } else if let Some((opener, _)) = comments.block.filter(|(_, it)| above.ends_with(it)) {
+            match (floor + 1..first).rev().find(|line| trimmed(*line).contains(opener)) {
+                Some(opening) if trimmed(opening).starts_with(opener) => first = opening,
+                _ => break,
+            }
+        } else {
+            break;
         }
-        first
     }
+    first
 }

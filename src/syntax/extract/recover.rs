@@ -9,7 +9,8 @@ use std::ops::Range;
 
 use tree_sitter::{Node, Tree};
 
-use super::{Extracted, Input, RawDefinition};
+use super::layers::Layer;
+use super::{Extracted, Input, RawDefinition, resume};
 use crate::syntax::budget::Budget;
 use crate::syntax::rewritten::Rewritten;
 use crate::syntax::{Code, Language};
@@ -26,6 +27,9 @@ pub fn find(code: &Code, budget: &Budget) -> Extracted {
 /// Reads `text` in place of the code, whose offsets it shares.
 pub fn find_masked(code: &Code, text: &str, budget: &Budget) -> Extracted {
     let mut extracted = super::find(code, Input::Aligned(text), budget);
+    if extracted.is_cut && extracted.broken_tree.is_none() {
+        return resume::nested(code, text, extracted, budget);
+    }
     let can_recover = text.len() <= BUDGET_BYTES && !budget.is_spent();
     let Some(tree) = extracted.broken_tree.clone().filter(|_| can_recover) else {
         return extracted;
@@ -36,8 +40,12 @@ pub fn find_masked(code: &Code, text: &str, budget: &Budget) -> Extracted {
         code,
         text,
         tree,
-        ends: found.iter().map(|one| one.bytes.end).collect(),
-        found: found.into_iter().map(|one| (one.name.offset, one)).collect(),
+        ends: found
+            .iter()
+            .filter(|one| one.layer == Layer::Base)
+            .map(|one| one.bytes.end)
+            .collect(),
+        found: found.into_iter().map(|one| ((one.name.offset, one.layer), one)).collect(),
         heads: Vec::new(),
         bytes_left: BUDGET_BYTES,
         budget,
@@ -54,7 +62,7 @@ struct Recovery<'a> {
     /// Where the definitions of the first parse end.
     ends: HashSet<usize>,
     /// By the offset of the name.
-    found: BTreeMap<usize, RawDefinition>,
+    found: BTreeMap<(usize, Layer), RawDefinition>,
     heads: Vec<Range<usize>>,
     bytes_left: usize,
     budget: &'a Budget,
@@ -136,8 +144,9 @@ impl Recovery<'_> {
             // The contents of a namespace need not be indented, so a lone head says little.
             let is_better =
                 if block_end.is_some() { has_body || one.kind.is_callable() } else { is_clean };
-            if is_better || !self.found.contains_key(&one.name.offset) {
-                self.found.insert(one.name.offset, one);
+            let key = (one.name.offset, one.layer);
+            if is_better || !self.found.contains_key(&key) {
+                self.found.insert(key, one);
             }
         }
         is_clean

@@ -5,6 +5,7 @@ use std::sync::OnceLock;
 use anyhow::{Context, Result, ensure};
 use tree_sitter::{CaptureQuantifier, Node, Query};
 
+use super::layers::Layer;
 use crate::syntax::{Kind, Language};
 
 pub struct Rules {
@@ -28,6 +29,10 @@ pub enum Capture {
     Items,
     /// Only there for a predicate. Its name starts with `_`.
     Tested,
+    /// The pattern finds something other than a `Layer::Base` definition.
+    Layer(Layer),
+    /// A function in which `this` has a meaning of its own.
+    Receiver,
     Local,
     Wrapper,
     Attribute,
@@ -40,6 +45,10 @@ pub struct Roles {
     pub matches: bool,
     /// One of those patterns finds something that counts inside a function too.
     pub matches_locally: bool,
+    /// A pattern of a later layer starts here.
+    pub amends: bool,
+    pub amends_locally: bool,
+    pub receiver: bool,
     /// Variables in here are local.
     pub local: bool,
     /// Belongs to the one definition in it, as `export` does.
@@ -85,7 +94,10 @@ impl Rules {
                 ensure!(id != 0, "a pattern must start at a named kind: {pattern}");
                 roles[usize::from(id)].learn(&used);
             }
-            if matches!(used[..], [Capture::Local | Capture::Wrapper | Capture::Attribute]) {
+            if matches!(
+                used[..],
+                [Capture::Local | Capture::Receiver | Capture::Wrapper | Capture::Attribute]
+            ) {
                 query.disable_pattern(index);
             }
         }
@@ -98,7 +110,18 @@ pub(super) fn counts_locally(kind: Kind) -> bool {
     !matches!(kind, Kind::Constant | Kind::Variable | Kind::Field)
 }
 
+pub(super) fn layer_counts_locally(layer: Layer) -> bool {
+    matches!(layer, Layer::Member | Layer::TestCase | Layer::TestSuite)
+}
+
 impl Capture {
+    pub fn layer(&self) -> Option<Layer> {
+        match self {
+            Self::Layer(layer) => Some(*layer),
+            _ => None,
+        }
+    }
+
     fn from_name(name: &str) -> Option<Self> {
         Some(match name {
             "name" => Self::Name,
@@ -106,6 +129,12 @@ impl Capture {
             "declaration" => Self::Declaration,
             "unbraced" => Self::Unbraced,
             "items" => Self::Items,
+            "added" => Self::Layer(Layer::Added),
+            "recast" => Self::Layer(Layer::Recast),
+            "member" => Self::Layer(Layer::Member),
+            "test" => Self::Layer(Layer::TestCase),
+            "suite" => Self::Layer(Layer::TestSuite),
+            "receiver" => Self::Receiver,
             "local" => Self::Local,
             "wrapper" => Self::Wrapper,
             "attribute" => Self::Attribute,
@@ -117,8 +146,14 @@ impl Capture {
 
 impl Roles {
     fn learn(&mut self, captures: &[Capture]) {
+        if let Some(layer) = captures.iter().find_map(Capture::layer) {
+            self.amends = true;
+            self.amends_locally |= layer_counts_locally(layer);
+            return;
+        }
         for capture in captures {
             match capture {
+                Capture::Receiver => self.receiver = true,
                 Capture::Local => self.local = true,
                 Capture::Wrapper => self.wrapper = true,
                 Capture::Attribute => self.attribute = true,

@@ -6,7 +6,8 @@ use tree_sitter::{
     Node, QueryCursor, QueryCursorOptions, QueryCursorState, QueryMatch, StreamingIterator,
 };
 
-use super::rules::{Capture, Rules, counts_locally};
+use super::layers::Layer;
+use super::rules::{Capture, Rules, counts_locally, layer_counts_locally};
 use super::{MAX_DEFINITIONS, Piece, RawDefinition};
 use crate::syntax::budget::Budget;
 use crate::syntax::names::{self, Name};
@@ -29,6 +30,8 @@ struct Frame<'a> {
     is_local: bool,
     /// Where the attributes before the current child start.
     attributes_start: Option<usize>,
+    /// The end of the innermost `@receiver`, which may be this node.
+    receiver_end: Option<usize>,
 }
 
 struct Candidate {
@@ -58,7 +61,9 @@ impl<'a> Walk<'a> {
         loop {
             let is_local = walk.visit(node);
             if cursor.goto_first_child() {
-                walk.ancestors.push(Frame { node, is_local, attributes_start: None });
+                let receiver_end = (walk.rules.roles(node).receiver.then(|| node.end_byte()))
+                    .or_else(|| walk.ancestors.last()?.receiver_end);
+                walk.ancestors.push(Frame { node, is_local, attributes_start: None, receiver_end });
             } else {
                 walk.leave(node);
                 while !cursor.goto_next_sibling() {
@@ -77,7 +82,10 @@ impl<'a> Walk<'a> {
     fn visit(&mut self, node: Node<'a>) -> bool {
         let roles = self.rules.roles(node);
         let is_local = self.ancestors.last().is_some_and(|frame| frame.is_local);
-        let may_match = if is_local { roles.matches_locally } else { roles.matches };
+        let may_match = match is_local {
+            true => roles.matches_locally || roles.amends_locally,
+            false => roles.matches || roles.amends,
+        };
         match may_match.then(|| self.define(node, is_local)).flatten() {
             Some(kind) if kind.is_callable() => true,
             Some(kind) if kind.is_type() || kind == Kind::Impl => false,
@@ -114,7 +122,13 @@ impl<'a> Walk<'a> {
             if let Some(items) = items.filter(|_| !is_local) {
                 self.items.push(items.start_byte() + 1..items.end_byte().saturating_sub(1));
             }
-            self.candidates.extend(candidate(self.rules, matched, self.text));
+            let Some(one) = candidate(self.rules, matched, self.text) else { continue };
+            if one.found.layer == Layer::Base {
+                self.candidates.push(one);
+            } else if !is_local || layer_counts_locally(one.found.layer) {
+                let receiver_end = self.ancestors.last().and_then(|frame| frame.receiver_end);
+                self.found.push(RawDefinition { receiver_end, ..one.found });
+            }
         }
         drop(matches);
         // Of the patterns that match one name, the first in the file wins.
@@ -168,15 +182,23 @@ fn capture<'a, 'tree>(
 
 fn candidate(rules: &Rules, matched: &QueryMatch, text: &str) -> Option<Candidate> {
     let first = |wanted| capture(rules, matched, wanted).next();
+    let mut layers = matched.captures().iter().map(|it| rules.captures[it.index as usize].layer());
+    let layer = layers.find_map(|layer| layer).unwrap_or(Layer::Base);
     let (node, mut kind) = matched.captures().iter().find_map(|capture| {
         match rules.captures[capture.index as usize] {
             Capture::Definition(kind) => Some((capture.node, kind)),
+            Capture::Layer(Layer::Member) => Some((capture.node, Kind::Field)),
+            Capture::Layer(Layer::TestCase) => Some((capture.node, Kind::Function)),
+            Capture::Layer(Layer::TestSuite) => Some((capture.node, Kind::Module)),
             _ => None,
         }
     })?;
     let mut is_declaration = first(Capture::Declaration).is_some();
     let declarator = first(Capture::Name);
     let mut name = match (declarator, capture(rules, matched, Capture::Name).skip(1).last()) {
+        (Some(title), _) if matches!(layer, Layer::TestCase | Layer::TestSuite) => {
+            names::title(title, text)?
+        }
         (Some(first), Some(last)) => names::spelled(text, first.start_byte()..last.end_byte())?,
         (Some(declarator), None) => {
             let (inner, is_function) = names::unwrap_declarator(declarator);
@@ -195,7 +217,12 @@ fn candidate(rules: &Rules, matched: &QueryMatch, text: &str) -> Option<Candidat
     }
     let is_unbraced = first(Capture::Unbraced).is_some();
     Some(Candidate {
-        found: RawDefinition { name, kind, bytes: node.byte_range(), is_declaration, is_unbraced },
+        found: RawDefinition {
+            is_declaration,
+            is_unbraced,
+            layer,
+            ..RawDefinition::new(name, kind, node.byte_range())
+        },
         pattern: matched.pattern_index,
         node_id: node.id(),
         declarator: declarator.unwrap_or(node).byte_range(),

@@ -9,6 +9,7 @@ mod bash;
 mod c;
 mod cpp;
 mod csharp;
+mod flow;
 mod go;
 mod java;
 mod javascript;
@@ -69,4 +70,5 @@ languages! {
     Swift in swift,
     Scala in scala,
     Bash in bash,
+    Flow in flow,
 }

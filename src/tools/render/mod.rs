@@ -31,7 +31,7 @@ pub fn title<T: AsRef<str>>(definition: &Definition<T>) -> String {
 pub fn signature(lines: &Lines, definition: &Definition, language: Option<Language>) -> String {
     let above = lines.get(definition.name_line.saturating_sub(1).max(1)).trim_start();
     // Above a class may be the mere end of a long list of template parameters.
-    let has_type_above = matches!(language, Some(Language::C | Language::Cpp))
+    let has_type_above = language.is_some_and(|it| it.conventions().has_type_above_name)
         && (!definition.kind.is_type() || above.starts_with("template") || !above.ends_with('>'));
     let first = (definition.name_line - u32::from(has_type_above)).max(definition.start_line);
     let (mut head, mut depth) = (String::new(), 0_i64);

@@ -3,9 +3,9 @@
 mod check;
 mod lexis;
 
-use crate::syntax::Language;
 use crate::syntax::extract::recover;
-use crate::syntax::spec::{Comments, Conventions, Files, MethodsElsewhere, Recovery, Spec};
+use crate::syntax::spec::{Comments, Conventions, Files, MethodsElsewhere, Recovery, Spec, Tests};
+use crate::syntax::{Language, Testing};
 
 pub(super) static SPEC: Spec = Spec {
     name: "Bash",
@@ -28,11 +28,17 @@ pub(super) static SPEC: Spec = Spec {
         has_directives: false,
         has_multiline_quotes: true,
     },
+    tests: Tests {
+        files: &["test_*", "test-*", "*_test", "*-test", "*.test", "test", "tests"],
+        files_in_test_folders: &[],
+        recognise: Some(|definition, _| Testing::by_name(definition, &["test"])),
+    },
     conventions: Conventions {
         modules_hold_methods: false,
         methods_elsewhere: MethodsElsewhere::Nowhere,
         has_type_above_name: false,
         has_tagged_types: false,
         declares_package: false,
+        holds_settings: false,
     },
 };

@@ -20,11 +20,13 @@ pub(super) static SPEC: Spec = Spec {
         has_directives: false,
         has_multiline_quotes: false,
     },
+    tests: c_family::TESTS,
     conventions: Conventions {
         modules_hold_methods: false,
         methods_elsewhere: MethodsElsewhere::Nowhere,
         has_type_above_name: true,
         has_tagged_types: true,
         declares_package: false,
+        holds_settings: false,
     },
 };

@@ -165,15 +165,10 @@ impl Lexer<'_> {
         let end = self.directive_end(name_end);
         let argument = &self.text[name_start..name_end];
         match &self.bytes[keyword.0..keyword.1] {
-            b"define" if self.macros.len() < MAX_DEFINITIONS => {
-                self.macros.extend(Name::new(argument, name_start).map(|name| RawDefinition {
-                    name,
-                    kind: Kind::Macro,
-                    bytes: start..end,
-                    is_declaration: false,
-                    is_unbraced: false,
-                }))
-            }
+            b"define" if self.macros.len() < MAX_DEFINITIONS => self.macros.extend(
+                Name::new(argument, name_start)
+                    .map(|name| RawDefinition::new(name, Kind::Macro, start..end)),
+            ),
             b"if" | b"ifdef" | b"ifndef" => self.conditionals.push(Conditional {
                 tokens: self.tokens.len(),
                 depth: self.depth,

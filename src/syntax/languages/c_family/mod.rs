@@ -9,13 +9,33 @@ pub(super) mod lexis;
 mod output;
 mod skeleton;
 mod source;
+mod structs;
 
-use crate::syntax::Code;
 use crate::syntax::budget::Budget;
 use crate::syntax::extract::{self, Extracted, Input, MAX_DEFINITIONS};
+use crate::syntax::spec::Tests;
+use crate::syntax::{Code, Definition, Testing};
 use source::Source;
+pub(super) use structs::has_cpp_struct;
 
 pub(super) const DEFINITIONS: &str = include_str!("definitions.scm");
+
+pub(super) const TESTS: Tests = Tests {
+    files: &[
+        "test_*",
+        "test-*",
+        "*_test",
+        "*_tests",
+        "*-test",
+        "*_unittest",
+        "*Test",
+        "*Tests",
+        "test",
+        "tests",
+    ],
+    files_in_test_folders: &[],
+    recognise: Some(recognise_test),
+};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Dialect {
@@ -34,4 +54,15 @@ pub(super) fn find(code: &Code, dialect: Dialect, budget: &Budget) -> Extracted 
     extracted.found.splice(..0, macros);
     extracted.is_cut |= is_cut;
     extracted
+}
+
+/// A test is written as a macro's body, as in `TEST_F(Suite, Name) { ... }`.
+fn recognise_test(definition: &Definition, head: &str) -> Testing {
+    let is_macro = head
+        .split_once('(')
+        .is_some_and(|(name, _)| name.contains("TEST") && source::is_shouted(name));
+    match is_macro && definition.kind.is_callable() && !head.contains(')') {
+        true => Testing::Case,
+        false => Testing::by_name(definition, &["test_"]),
+    }
 }

@@ -1,7 +1,14 @@
 //! Tells a C++ header from a C one, since both end in `.h`.
 
-pub(super) fn is_cpp(path: &str, text: &str) -> bool {
-    path.ends_with(".h") && looks_like_cpp(text)
+use super::c_family::has_cpp_struct;
+use crate::syntax::spec::Claim;
+
+pub(super) fn claim(path: &str, text: &str) -> Option<Claim> {
+    match path.ends_with(".h") {
+        true if looks_like_cpp(text) => Some(Claim::Whole),
+        true if has_cpp_struct(text) => Some(Claim::ButNotChunks),
+        _ => None,
+    }
 }
 
 /// Whether a line starts as only C++ would. A wrong yes costs little: C++ inherits C's patterns.

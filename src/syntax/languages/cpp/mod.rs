@@ -17,7 +17,7 @@ pub(super) static SPEC: Spec = Spec {
         ],
         names: &[],
         interpreters: &[],
-        claims: Some(header::is_cpp),
+        claims: Some(header::claim),
     },
     grammar: || tree_sitter_cpp::LANGUAGE.into(),
     queries: &[include_str!("definitions.scm"), c_family::DEFINITIONS],
@@ -31,11 +31,13 @@ pub(super) static SPEC: Spec = Spec {
         has_directives: false,
         has_multiline_quotes: false,
     },
+    tests: c_family::TESTS,
     conventions: Conventions {
         modules_hold_methods: false,
         methods_elsewhere: MethodsElsewhere::Nowhere,
         has_type_above_name: true,
         has_tagged_types: true,
         declares_package: false,
+        holds_settings: false,
     },
 };

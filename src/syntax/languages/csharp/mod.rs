@@ -5,9 +5,9 @@ mod lexis;
 #[cfg(test)]
 mod tests;
 
-use crate::syntax::Language;
 use crate::syntax::check::{Check, slips};
-use crate::syntax::spec::{Comments, Conventions, Files, MethodsElsewhere, Recovery, Spec};
+use crate::syntax::spec::{Comments, Conventions, Files, MethodsElsewhere, Recovery, Spec, Tests};
+use crate::syntax::{Language, Testing};
 
 pub(super) static SPEC: Spec = Spec {
     name: "C#",
@@ -30,11 +30,28 @@ pub(super) static SPEC: Spec = Spec {
         has_directives: true,
         has_multiline_quotes: false,
     },
+    tests: Tests {
+        files: &["*Test", "*Tests"],
+        files_in_test_folders: &["Test*", "*Spec", "*Specs", "*Fixture"],
+        recognise: Some(|definition, head| {
+            let marks = [
+                "Test",
+                "TestCase",
+                "TestCaseSource",
+                "Fact",
+                "Theory",
+                "TestMethod",
+                "DataTestMethod",
+            ];
+            Testing::by_mark(definition, head, &marks)
+        }),
+    },
     conventions: Conventions {
         modules_hold_methods: false,
         methods_elsewhere: MethodsElsewhere::Nowhere,
         has_type_above_name: false,
         has_tagged_types: false,
         declares_package: false,
+        holds_settings: false,
     },
 };

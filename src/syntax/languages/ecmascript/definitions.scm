@@ -87,3 +87,85 @@
 [(export_statement) (lexical_declaration) (variable_declaration)] @wrapper
 (decorator) @attribute
 [(arrow_function) (function_expression) (generator_function) (for_statement) (for_in_statement)] @local
+
+; Any call whose first argument is a function wraps it, unless the callee is known to run it.
+([
+  (variable_declarator
+    name: (identifier) @name
+    value: (call_expression
+      function: [
+        (identifier) @_callee
+        (call_expression function: (identifier) @_callee)
+        (member_expression object: (identifier) property: (_) @_callee)
+      ]
+      arguments: [
+        (arguments . [(arrow_function) (function_expression) (generator_function)])
+        (arguments . (string) . [(arrow_function) (function_expression)] .)
+      ]))
+  (assignment_expression
+    left: (member_expression property: (_) @name)
+    right: (call_expression
+      function: (identifier) @_callee
+      arguments: (arguments . [(arrow_function) (function_expression)])))
+] @function @recast
+  (#not-any-of? @_callee
+    "map" "flatMap" "filter" "reduce" "reduceRight" "find" "findIndex" "findLast" "findLastIndex"
+    "some" "every" "sort" "toSorted" "forEach" "replace" "replaceAll" "then" "catch" "finally"
+    "setTimeout" "setInterval" "setImmediate" "requestAnimationFrame" "createServer" "on" "subscribe"
+    "useMemo" "useState" "computed" "derived" "by" "watch" "watchEffect" "effect" "createMemo"
+    "lazy" "refine" "transform" "preprocess" "custom" "run"))
+(variable_declarator
+  name: (identifier) @name
+  value: (call_expression
+    function: (_) @_outer
+    arguments: (arguments
+      . (call_expression
+        function: (_) @_inner
+        arguments: (arguments . [(arrow_function) (function_expression)]))))
+  (#match? @_outer "^(React[.])?[A-Za-z]+$")
+  (#match? @_inner "^(React[.])?[A-Za-z]+$")) @function @recast
+
+; `export const { a, b: c, d = 1, ...e } = f()`
+(export_statement
+  (lexical_declaration
+    (variable_declarator
+      name: [
+        (object_pattern
+          [
+            (shorthand_property_identifier_pattern) @name
+            (pair_pattern
+              value: [
+                (identifier) @name
+                (assignment_pattern left: (identifier) @name)
+                (object_pattern (shorthand_property_identifier_pattern) @name)
+                (array_pattern (identifier) @name)
+              ])
+            (object_assignment_pattern left: (shorthand_property_identifier_pattern) @name)
+            (rest_pattern (identifier) @name)
+          ] @variable @added)
+        (array_pattern
+          [
+            (identifier) @name
+            (assignment_pattern left: (identifier) @name)
+            (rest_pattern (identifier) @name)
+          ] @variable @added)
+      ])))
+
+(call_expression
+  function: [
+    (identifier) @_runner
+    (member_expression object: (identifier) @_runner property: (_) @_mode)
+    (call_expression function: (member_expression object: (identifier) @_runner))
+  ]
+  arguments: (arguments . [(string) (template_string)] @name . (_))
+  (#any-of? @_runner "it" "test" "specify")
+  (#not-any-of? @_mode "describe" "step")) @test
+(call_expression
+  function: [
+    (identifier) @_runner
+    (member_expression object: (identifier) @_runner)
+    (member_expression property: (_) @_runner)
+    (call_expression function: (member_expression object: (identifier) @_runner))
+  ]
+  arguments: (arguments . [(string) (template_string)] @name . (_))
+  (#any-of? @_runner "describe" "suite")) @suite

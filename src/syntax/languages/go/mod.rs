@@ -2,10 +2,10 @@
 
 mod lexis;
 
-use crate::syntax::Language;
 use crate::syntax::check::{Check, slips};
 use crate::syntax::extract::recover;
-use crate::syntax::spec::{Comments, Conventions, Files, MethodsElsewhere, Recovery, Spec};
+use crate::syntax::spec::{Comments, Conventions, Files, MethodsElsewhere, Recovery, Spec, Tests};
+use crate::syntax::{Definition, Language, Testing};
 
 pub(super) static SPEC: Spec = Spec {
     name: "Go",
@@ -23,11 +23,29 @@ pub(super) static SPEC: Spec = Spec {
         has_directives: false,
         has_multiline_quotes: false,
     },
+    tests: Tests {
+        files: &["*_test"],
+        files_in_test_folders: &[],
+        recognise: Some(recognise_test),
+    },
     conventions: Conventions {
         modules_hold_methods: false,
         methods_elsewhere: MethodsElsewhere::SameFolder,
         has_type_above_name: false,
         has_tagged_types: false,
         declares_package: false,
+        holds_settings: false,
     },
 };
+
+/// `TestCart` and `Test_cart` are tests, and `Testify` is none.
+fn recognise_test(definition: &Definition, _: &str) -> Testing {
+    let is_prefix = |prefix: &&str| {
+        definition
+            .name
+            .strip_prefix(prefix)
+            .is_some_and(|rest| !rest.starts_with(char::is_lowercase))
+    };
+    let prefix = ["Test", "Benchmark", "Fuzz", "Example"].into_iter().find(is_prefix);
+    Testing::by_name(definition, prefix.as_slice())
+}

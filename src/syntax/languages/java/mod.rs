@@ -2,10 +2,10 @@
 
 mod lexis;
 
-use crate::syntax::Language;
 use crate::syntax::check::{Check, slips};
 use crate::syntax::extract::recover;
-use crate::syntax::spec::{Comments, Conventions, Files, MethodsElsewhere, Recovery, Spec};
+use crate::syntax::spec::{Comments, Conventions, Files, MethodsElsewhere, Recovery, Spec, Tests};
+use crate::syntax::{Definition, Language, Testing};
 
 pub(super) static SPEC: Spec = Spec {
     name: "Java",
@@ -27,11 +27,23 @@ pub(super) static SPEC: Spec = Spec {
         has_directives: false,
         has_multiline_quotes: false,
     },
+    tests: Tests {
+        files: &["*Test", "*Tests"],
+        files_in_test_folders: &["Test*", "*TestCase", "*Spec", "*IT"],
+        recognise: Some(recognise_test),
+    },
     conventions: Conventions {
         modules_hold_methods: false,
         methods_elsewhere: MethodsElsewhere::Nowhere,
         has_type_above_name: false,
         has_tagged_types: false,
         declares_package: true,
+        holds_settings: false,
     },
 };
+
+/// JUnit's and TestNG's rules, which hold in any language of the JVM.
+pub(super) fn recognise_test(definition: &Definition, head: &str) -> Testing {
+    let marks = ["Test", "ParameterizedTest", "RepeatedTest", "TestFactory", "TestTemplate"];
+    Testing::by_mark(definition, head, &marks).or(Testing::by_name(definition, &["test"]))
+}

@@ -2,7 +2,6 @@
 
 use super::ecmascript;
 use crate::syntax::Language;
-use crate::syntax::extract::recover;
 use crate::syntax::spec::{Comments, Conventions, Files, MethodsElsewhere, Recovery, Spec};
 
 pub(super) static SPEC: Spec = Spec {
@@ -16,7 +15,7 @@ pub(super) static SPEC: Spec = Spec {
     },
     grammar: || tree_sitter_javascript::LANGUAGE.into(),
     queries: &[include_str!("definitions.scm"), ecmascript::DEFINITIONS],
-    extract: recover::find,
+    extract: ecmascript::find,
     lexis: &ecmascript::lexis::WITH_JSX,
     check: &ecmascript::check::JAVASCRIPT,
     comments: Comments::SLASHES,
@@ -26,11 +25,13 @@ pub(super) static SPEC: Spec = Spec {
         has_directives: false,
         has_multiline_quotes: false,
     },
+    tests: ecmascript::TESTS,
     conventions: Conventions {
         modules_hold_methods: false,
         methods_elsewhere: MethodsElsewhere::Nowhere,
         has_type_above_name: false,
         has_tagged_types: false,
         declares_package: false,
+        holds_settings: false,
     },
 };

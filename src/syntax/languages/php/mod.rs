@@ -2,10 +2,10 @@
 
 mod lexis;
 
-use crate::syntax::Language;
 use crate::syntax::check::{Check, slips};
 use crate::syntax::extract::recover;
-use crate::syntax::spec::{Comments, Conventions, Files, MethodsElsewhere, Recovery, Spec};
+use crate::syntax::spec::{Comments, Conventions, Files, MethodsElsewhere, Recovery, Spec, Tests};
+use crate::syntax::{Language, Testing};
 
 pub(super) static SPEC: Spec = Spec {
     name: "PHP",
@@ -27,11 +27,20 @@ pub(super) static SPEC: Spec = Spec {
         has_directives: false,
         has_multiline_quotes: true,
     },
+    tests: Tests {
+        files: &["*Test", "*Cest"],
+        files_in_test_folders: &[],
+        recognise: Some(|definition, head| {
+            Testing::by_mark(definition, head, &["Test"])
+                .or(Testing::by_name(definition, &["test"]))
+        }),
+    },
     conventions: Conventions {
         modules_hold_methods: false,
         methods_elsewhere: MethodsElsewhere::Nowhere,
         has_type_above_name: false,
         has_tagged_types: false,
         declares_package: false,
+        holds_settings: false,
     },
 };

@@ -11,3 +11,10 @@
 (assignment left: (pattern_list (identifier) @name)) @variable
 
 (decorated_definition) @wrapper
+
+(assignment
+  left: [
+    (attribute object: (identifier) @_self attribute: (identifier) @name)
+    (pattern_list (attribute object: (identifier) @_self attribute: (identifier) @name))
+  ]
+  (#eq? @_self "self")) @member

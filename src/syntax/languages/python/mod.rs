@@ -6,8 +6,8 @@ mod skeleton;
 #[cfg(test)]
 mod tests;
 
-use crate::syntax::Language;
-use crate::syntax::spec::{Comments, Conventions, Files, MethodsElsewhere, Recovery, Spec};
+use crate::syntax::spec::{Comments, Conventions, Files, MethodsElsewhere, Recovery, Spec, Tests};
+use crate::syntax::{Language, Testing};
 
 pub(super) static SPEC: Spec = Spec {
     name: "Python",
@@ -30,11 +30,17 @@ pub(super) static SPEC: Spec = Spec {
         has_directives: false,
         has_multiline_quotes: false,
     },
+    tests: Tests {
+        files: &["test_*", "*_test", "*_tests", "test", "tests"],
+        files_in_test_folders: &[],
+        recognise: Some(|definition, _| Testing::by_name(definition, &["test"])),
+    },
     conventions: Conventions {
         modules_hold_methods: false,
         methods_elsewhere: MethodsElsewhere::Nowhere,
         has_type_above_name: false,
         has_tagged_types: false,
         declares_package: false,
+        holds_settings: false,
     },
 };

@@ -36,9 +36,15 @@ fn skeleton(text: &str) -> Option<Rewritten> {
     while let Some(line) = Line::after(text, at, &mut replace)? {
         at = line.end();
         if line.is_function()
-            && let Some(body) = plain_body(text, line)
+            && let Some((mut body, targets)) = plain_body(text, line)
         {
             at = body.end;
+            for (target, end) in targets {
+                replace(body.start..target.start, "");
+                replace(target.end..end, "=_");
+                replace(end..end, ";");
+                body.start = end;
+            }
             replace(body, "pass");
         }
     }
@@ -46,8 +52,12 @@ fn skeleton(text: &str) -> Option<Rewritten> {
     Some(skeleton)
 }
 
-/// The lines indented below `head`, if they define nothing.
-fn plain_body(text: &str, head: Line) -> Option<Range<usize>> {
+/// The left side of an assignment to `self`, and where that statement ends.
+type Target = (Range<usize>, usize);
+
+/// The lines indented below `head`, if they define nothing but attributes of `self`.
+fn plain_body(text: &str, head: Line) -> Option<(Range<usize>, Vec<Target>)> {
+    let mut targets = Vec::new();
     let (mut at, mut start, mut end) = (head.end(), None, 0);
     while let Some(line) = Line::after(text, at, &mut |_, _| ())? {
         let (is_inside, is_comment) = (line.indent > head.indent, line.code.starts_with('#'));
@@ -59,6 +69,7 @@ fn plain_body(text: &str, head: Line) -> Option<Range<usize>> {
         }
         if !is_comment {
             start.get_or_insert(line.start + line.indent);
+            targets.extend(line.target());
         }
         // A comment that is not indented ends the body, unless more code follows.
         if !is_comment || (is_inside && end == at) {
@@ -66,7 +77,7 @@ fn plain_body(text: &str, head: Line) -> Option<Range<usize>> {
         }
         at = line.end();
     }
-    Some(start?..end)
+    Some((start?..end, targets))
 }
 
 impl<'a> Line<'a> {
@@ -124,6 +135,16 @@ impl<'a> Line<'a> {
 
     fn is_function(self) -> bool {
         self.code.starts_with("def ") || self.code.starts_with("async def ")
+    }
+
+    /// `self.a` in `self.a: int = 0`, or `self.a, self.b` before an `=`.
+    fn target(self) -> Option<Target> {
+        let length = self.code.strip_prefix("self.").and(self.code.find(['=', ':']))?;
+        let is_plain =
+            |part: &str| part.trim().split('.').all(|it| !it.is_empty() && it.chars().all(is_word));
+        let start = self.start + self.indent;
+        (self.code[..length].split(',').all(is_plain) && !self.code[length..].starts_with("=="))
+            .then(|| (start..start + length, self.end()))
     }
 
     /// Inside a function, only functions and types count.

@@ -23,3 +23,14 @@
   (#any-of? @_accessor "attr" "attr_reader" "attr_writer" "attr_accessor")) @field
 (assignment left: [(constant) (scope_resolution)] @name) @constant
 (assignment left: [(global_variable) (class_variable)] @name) @variable
+
+(call
+  method: (identifier) @_runner
+  arguments: (argument_list . (string) @name)
+  block: (_)
+  (#any-of? @_runner "it" "specify" "example" "scenario" "test" "should")) @test
+(call
+  method: (identifier) @_runner
+  arguments: (argument_list . [(string) (constant) (scope_resolution)] @name)
+  block: (_)
+  (#any-of? @_runner "describe" "context" "feature")) @suite

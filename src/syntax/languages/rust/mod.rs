@@ -3,9 +3,9 @@
 mod check;
 mod lexis;
 
-use crate::syntax::Language;
 use crate::syntax::extract::recover;
-use crate::syntax::spec::{Comments, Conventions, Files, MethodsElsewhere, Recovery, Spec};
+use crate::syntax::spec::{Comments, Conventions, Files, MethodsElsewhere, Recovery, Spec, Tests};
+use crate::syntax::{Definition, Kind, Language, Testing};
 
 pub(super) static SPEC: Spec = Spec {
     name: "Rust",
@@ -23,11 +23,29 @@ pub(super) static SPEC: Spec = Spec {
         has_directives: false,
         has_multiline_quotes: true,
     },
+    tests: Tests {
+        files: &["*_test", "*_tests", "test", "tests"],
+        files_in_test_folders: &["*"],
+        recognise: Some(recognise_test),
+    },
     conventions: Conventions {
         modules_hold_methods: false,
         methods_elsewhere: MethodsElsewhere::ImplBlocks,
         has_type_above_name: false,
         has_tagged_types: false,
         declares_package: false,
+        holds_settings: false,
     },
 };
+
+fn recognise_test(definition: &Definition, head: &str) -> Testing {
+    let is_module =
+        definition.kind == Kind::Module && matches!(&*definition.name, "tests" | "test");
+    let is_support = is_module || head.contains("#[cfg(test)]") || head.contains("#[cfg(all(test,");
+    Testing::by_mark(
+        definition,
+        head,
+        &["test", "rstest", "test_case", "quickcheck", "wasm_bindgen_test"],
+    )
+    .or(if is_support { Testing::Support } else { Testing::No })
+}

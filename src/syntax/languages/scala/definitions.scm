@@ -22,3 +22,8 @@
 
 (enum_case_definitions) @wrapper
 [(block) (indented_block) (case_block) (lambda_expression)] @local
+
+(call_expression
+  function: (call_expression function: (identifier) @_runner arguments: (arguments . (string) @name))
+  (#any-of? @_runner "test" "it" "property")) @test
+(infix_expression left: (string) @name operator: (identifier) @_runner (#eq? @_runner "in")) @test

@@ -7,7 +7,7 @@ mod tests;
 use crate::syntax::Language;
 use crate::syntax::check::{Check, slips};
 use crate::syntax::extract::recover;
-use crate::syntax::spec::{Comments, Conventions, Files, MethodsElsewhere, Recovery, Spec};
+use crate::syntax::spec::{Comments, Conventions, Files, MethodsElsewhere, Recovery, Spec, Tests};
 
 pub(super) static SPEC: Spec = Spec {
     name: "Scala",
@@ -30,11 +30,17 @@ pub(super) static SPEC: Spec = Spec {
         has_directives: false,
         has_multiline_quotes: false,
     },
+    tests: Tests {
+        files: &["*Test", "*Tests", "*Spec"],
+        files_in_test_folders: &["Test*", "*TestCase", "*Suite"],
+        recognise: Some(super::java::recognise_test),
+    },
     conventions: Conventions {
         modules_hold_methods: false,
         methods_elsewhere: MethodsElsewhere::Nowhere,
         has_type_above_name: false,
         has_tagged_types: false,
         declares_package: true,
+        holds_settings: false,
     },
 };

@@ -2,16 +2,17 @@
 
 use super::{ecmascript, typescript};
 use crate::syntax::Language;
-use crate::syntax::extract::recover;
 use crate::syntax::spec::{Comments, Conventions, Files, MethodsElsewhere, Recovery, Spec};
 
-pub(super) static SPEC: Spec = Spec {
+pub(super) static SPEC: Spec = TSX;
+
+pub(super) const TSX: Spec = Spec {
     name: "TSX",
     family: Language::JavaScript,
     files: Files { suffixes: &["tsx"], names: &[], interpreters: &[], claims: None },
     grammar: || tree_sitter_typescript::LANGUAGE_TSX.into(),
     queries: typescript::QUERIES,
-    extract: recover::find,
+    extract: typescript::mask::find,
     lexis: &ecmascript::lexis::WITH_JSX,
     check: &ecmascript::check::TSX,
     comments: Comments::SLASHES,
@@ -21,11 +22,13 @@ pub(super) static SPEC: Spec = Spec {
         has_directives: false,
         has_multiline_quotes: false,
     },
+    tests: ecmascript::TESTS,
     conventions: Conventions {
         modules_hold_methods: false,
         methods_elsewhere: MethodsElsewhere::Nowhere,
         has_type_above_name: false,
         has_tagged_types: false,
         declares_package: false,
+        holds_settings: false,
     },
 };

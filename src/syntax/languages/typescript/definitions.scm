@@ -26,3 +26,10 @@
 
 (ambient_declaration) @wrapper
 [(type_annotation) (type_arguments) (type_parameters) (if_statement) (try_statement)] @local
+
+(public_field_definition
+  name: (_) @name
+  value: (call_expression
+    function: (identifier) @_wrapper
+    arguments: (arguments . [(arrow_function) (function_expression)]))
+  (#not-any-of? @_wrapper "computed" "effect" "setTimeout" "setInterval")) @method @recast

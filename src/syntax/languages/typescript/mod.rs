@@ -1,8 +1,9 @@
 //! TypeScript.
 
+pub(super) mod mask;
+
 use super::ecmascript;
 use crate::syntax::Language;
-use crate::syntax::extract::recover;
 use crate::syntax::spec::{Comments, Conventions, Files, MethodsElsewhere, Recovery, Spec};
 
 pub(super) const QUERIES: &[&str] = &[include_str!("definitions.scm"), ecmascript::DEFINITIONS];
@@ -18,7 +19,7 @@ pub(super) static SPEC: Spec = Spec {
     },
     grammar: || tree_sitter_typescript::LANGUAGE_TYPESCRIPT.into(),
     queries: QUERIES,
-    extract: recover::find,
+    extract: mask::find,
     lexis: &ecmascript::lexis::WITHOUT_JSX,
     check: &ecmascript::check::TYPESCRIPT,
     comments: Comments::SLASHES,
@@ -28,11 +29,13 @@ pub(super) static SPEC: Spec = Spec {
         has_directives: false,
         has_multiline_quotes: false,
     },
+    tests: ecmascript::TESTS,
     conventions: Conventions {
         modules_hold_methods: false,
         methods_elsewhere: MethodsElsewhere::Nowhere,
         has_type_above_name: false,
         has_tagged_types: false,
         declares_package: false,
+        holds_settings: false,
     },
 };
