@@ -21,6 +21,8 @@ pub mod vectors;
 
 pub mod search;
 
+pub mod refactor;
+
 pub mod runner;
 
 pub mod workspace;

@@ -1,7 +1,8 @@
-//! Confined paths, ignore rules, globs, walking, atomic writes and watching.
+//! Confined paths, ignore rules, globs, walking, journalled writes and watching.
 
 pub mod git;
 mod glob;
+pub mod journal;
 mod names;
 mod private;
 mod read;

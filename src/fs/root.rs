@@ -1,5 +1,6 @@
 //! The workspace's folder, and the one gate through which a caller's path enters it.
 
+use std::borrow::Cow;
 use std::ffi::OsString;
 use std::path::{Component, Path, PathBuf};
 
@@ -56,11 +57,42 @@ impl Root {
 
     /// Follows `given` through `..` and links, and refuses it unless it ends at an allowed place.
     pub fn resolve(&self, given: &str, access: Access) -> Result<Resolved> {
+        self.resolve_with(given, access, follow_links)
+    }
+
+    /// Like [`Self::resolve`], but a link at the end of the path stands for itself.
+    pub fn resolve_entry(&self, given: &str, access: Access) -> Result<Resolved> {
+        self.resolve_with(given, access, |path| match path.parent().zip(path.file_name()) {
+            Some((folder, name)) if folder.join(name).is_symlink() => {
+                Ok(follow_links(folder)?.join(name))
+            }
+            _ => follow_links(path),
+        })
+    }
+
+    /// Refuses an entry of the folder `top` that may not be deleted with it. A forbidden folder that
+    /// is only a cache may: nearly every Python package holds one.
+    pub fn check_deletable(&self, entry: &Resolved, top: &Resolved, is_dir: bool) -> Result<()> {
+        let is_cache = |name: &str| self.policy.is_forbidden(name) && name.contains("cache");
+        let is_cached = entry.relative[top.relative.len()..].split('/').any(is_cache);
+        if is_cached && !in_version_control(&entry.relative) {
+            return Ok(());
+        }
+        self.policy.check(&entry.relative, is_dir, Access::Write)
+    }
+
+    fn resolve_with(
+        &self,
+        given: &str,
+        access: Access,
+        follow: impl Fn(&Path) -> Result<PathBuf>,
+    ) -> Result<Resolved> {
         let shown = clip(given, 200);
         ensure!(
             given.len() <= LONGEST_PATH && !given.contains('\0'),
             "{shown:?} is not a valid path. Give one relative to the workspace."
         );
+        let given = &*self.with_slashes(given);
         let spelled = match given.strip_prefix('~') {
             Some(rest) if rest.is_empty() || rest.starts_with('/') => {
                 std::env::home_dir().map(|home| home.join(rest.trim_start_matches('/')))
@@ -83,7 +115,7 @@ impl Root {
             self.policy.check(&written, false, access)?;
         }
         let absolute = match spelled {
-            Some(spelled) => follow_links(&spelled)?,
+            Some(spelled) => follow(&spelled)?,
             None => PathBuf::new(),
         };
         let Some(relative) = self.relative(&absolute) else {
@@ -95,6 +127,16 @@ impl Root {
         };
         self.policy.check(&relative, absolute.is_dir(), access)?;
         Ok(Resolved { relative, absolute })
+    }
+
+    /// Reads `\` as Windows does, unless it is part of a name that exists.
+    fn with_slashes<'a>(&self, given: &'a str) -> Cow<'a, str> {
+        let Some(last) = given.rfind('\\') else { return given.into() };
+        let name_end = given[last..].find('/').map_or(given.len(), |at| last + at);
+        match cfg!(unix) && self.locate(&given[..name_end]).symlink_metadata().is_ok() {
+            true => given.into(),
+            false => given.replace('\\', "/").into(),
+        }
     }
 
     /// Where a path from a walk lies. It checks nothing: a caller's path needs [`Self::resolve`].
@@ -120,6 +162,11 @@ impl Policy {
             || name.starts_with(super::write::TEMPORARY_PREFIX)
             || (!self.allow_hidden && name.starts_with('.'))
             || (is_dir && self.is_forbidden(name))
+    }
+
+    /// Whether the folder at `path` may be written.
+    pub fn allows(&self, path: &str) -> bool {
+        self.check(path, true, Access::Write).is_ok()
     }
 
     pub(super) fn is_forbidden(&self, name: &str) -> bool {

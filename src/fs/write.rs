@@ -1,201 +1,228 @@
-//! Writing files all or nothing, keeping their mode, owner and links.
+//! Putting new bytes in one file's place, keeping its mode, owner and links.
 
 use std::fs::{self, File, Metadata, OpenOptions};
 use std::io::{self, Seek, SeekFrom, Write};
-use std::path::{Path, PathBuf};
-use std::time::{Duration, Instant};
+use std::path::Path;
+use std::time::Duration;
 
-use anyhow::{Context, Result, anyhow, bail, ensure};
-use parking_lot::{Mutex, MutexGuard};
-use tempfile::TempPath;
-
-use super::{Resolved, read, stamp};
-use crate::work::Control;
+use super::{read, stamp};
 
 pub(super) const TEMPORARY_PREFIX: &str = ".moatless-tmp-";
-const LOCK_PATIENCE: Duration = Duration::from_secs(20);
-const LOCK_POLL: Duration = Duration::from_micros(500);
 
-static EDITING: Mutex<()> = Mutex::new(());
-
-/// Keeps out other edits of the workspace, from this server and from others.
-pub struct EditLock {
-    _across_servers: Option<File>,
-    _in_process: MutexGuard<'static, ()>,
+/// What a deleted file or folder needs, beside its contents, to come back as it was.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Attributes {
+    pub mode: u32,
+    pub user: u32,
+    pub group: u32,
 }
 
-pub struct Replacement<'a> {
-    pub file: &'a Resolved,
-    /// What must still be on disk; `None` for a new file.
-    pub before: Option<&'a [u8]>,
-    pub after: &'a [u8],
-}
-
-impl EditLock {
-    /// Gives up when the call is cancelled: no one would hear of its edit.
-    pub fn acquire(root: &Path, control: &Control) -> Result<Self> {
-        let ensure_wanted = || {
-            ensure!(!control.is_cancelled(), "the call was cancelled. Nothing was changed.");
-            Ok(())
-        };
-        let in_process = loop {
-            match EDITING.try_lock_for(20 * LOCK_POLL) {
-                Some(guard) => break guard,
-                None => ensure_wanted()?,
-            }
-        };
-        // Locking the folder itself leaves nothing behind. Where that is not supported, only the
-        // comparison just before each write guards against other servers.
-        let folder = File::open(root).ok();
-        let started = Instant::now();
-        while let Some(Err(fs::TryLockError::WouldBlock)) = folder.as_ref().map(File::try_lock) {
-            ensure!(
-                started.elapsed() < LOCK_PATIENCE,
-                "another program holds the workspace's edit lock. Nothing was changed. Try again."
-            );
-            ensure_wanted()?;
-            std::thread::sleep(LOCK_POLL);
-        }
-        ensure_wanted()?;
-        Ok(Self { _across_servers: folder, _in_process: in_process })
-    }
-
-    /// Writes every file, or leaves every file as it was.
-    pub fn commit(&self, replacements: &[Replacement]) -> Result<()> {
-        let failure = |replacement: &Replacement, error: anyhow::Error| {
-            anyhow!("cannot write {}: {error:#}.", replacement.file.relative)
-        };
-        // All that needs room on the disk happens before any file changes.
-        let mut staged = Vec::new();
-        for replacement in replacements {
-            match Staged::new(replacement) {
-                Ok(ready) => staged.push(ready),
-                Err(error) => bail!("{} Nothing was changed.", failure(replacement, error)),
-            }
-        }
-        for (done, (replacement, ready)) in replacements.iter().zip(staged).enumerate() {
-            if let Err(error) = ready.publish(replacement) {
-                bail!("{} {}", failure(replacement, error), undo(&replacements[..done]));
-            }
-        }
-        Ok(())
-    }
-}
-
-/// Lets a running edit finish, for at most `patience`, and starts no other: the process is ending.
-pub fn stop_editing(patience: Duration) {
-    std::mem::forget(EDITING.try_lock_for(patience));
-}
-
-fn undo(written: &[Replacement]) -> String {
-    let restore = |done: &Replacement| match done.before {
-        Some(before) => {
-            let back = Replacement { file: done.file, before: Some(done.after), after: before };
-            Staged::new(&back)?.publish(&back)
-        }
-        None => Ok(fs::remove_file(&done.file.absolute)?),
+/// Writes one file that is no part of a workspace, with its folders, whole or not at all.
+/// `before` is what must still be there; `None` for a new file.
+pub fn replace(path: &Path, before: Option<&[u8]>, after: &[u8]) -> io::Result<()> {
+    let temporary = path.with_file_name(format!("{TEMPORARY_PREFIX}{}", std::process::id()));
+    let written = match before {
+        Some(before) => stage_replacement(path, &temporary, after)
+            .and_then(|()| publish_replacement(path, &temporary, before, after)),
+        None => fs::create_dir_all(path.parent().unwrap_or(path))
+            .and_then(|()| stage_new(&temporary, after, None))
+            .and_then(|()| rename_to_new(&temporary, path)),
     };
-    let stuck = written.iter().filter(|done| restore(done).is_err());
-    match stuck.map(|done| done.file.relative.as_str()).collect::<Vec<_>>() {
-        stuck if stuck.is_empty() => "Nothing was changed.".into(),
-        stuck => format!("These could not be put back and keep the edit: {}.", stuck.join(", ")),
-    }
+    written.inspect_err(|_| drop(fs::remove_file(&temporary)))
 }
 
-/// New contents that are ready to take a file's place.
-struct Staged {
-    /// `None` when the file must be written where it is: a rename would cut its hard links or
-    /// change its owner, or its folder is read-only.
-    temporary: Option<TempPath>,
-    new_folders: NewFolders,
-}
-
-/// Folders made for a new file, innermost first. They go again unless the file arrives.
-#[derive(Default)]
-struct NewFolders(Vec<PathBuf>);
-
-impl Drop for NewFolders {
-    fn drop(&mut self) {
-        self.0.iter().for_each(|folder| drop(fs::remove_dir(folder)));
+pub(super) fn check_writable(path: &Path) -> io::Result<Metadata> {
+    let metadata = path.symlink_metadata()?;
+    if metadata.permissions().readonly() {
+        return Err(io::Error::other("it is read-only; ask the user to make it writable"));
     }
-}
-
-impl Staged {
-    fn new(replacement: &Replacement) -> Result<Self> {
-        let path = &replacement.file.absolute;
-        let folder = path.parent().context("it has no folder")?;
-        if replacement.before.is_none() {
-            let missing = folder.ancestors().take_while(|folder| !folder.exists());
-            let new_folders = NewFolders(missing.map(Path::to_owned).collect());
-            fs::create_dir_all(folder).context("its folder cannot be made")?;
-            let temporary = Some(write_temporary(folder, replacement.after, None)?);
-            return Ok(Self { temporary, new_folders });
-        }
-        let metadata = path.symlink_metadata()?;
-        ensure!(
-            !metadata.permissions().readonly(),
-            "it is read-only; ask the user to make it writable"
-        );
-        #[cfg(unix)]
-        rustix::fs::access(path, rustix::fs::Access::WRITE_OK).map_err(io::Error::from)?;
-        let temporary = match stamp::has_other_names(&metadata) {
-            true => None,
-            false => match write_temporary(folder, replacement.after, Some((path, &metadata))) {
-                Err(error) if error.kind() == io::ErrorKind::PermissionDenied => None,
-                written => Some(written?),
-            },
-        };
-        Ok(Self { temporary, new_folders: NewFolders::default() })
-    }
-
-    fn publish(mut self, replacement: &Replacement) -> Result<()> {
-        let path = &replacement.file.absolute;
-        if let Some(before) = replacement.before {
-            let current = read(path, before.len().max(replacement.after.len()) as u64).ok();
-            // One edit may reach a file under two of its hard links.
-            if self.temporary.is_none() && current.as_deref() == Some(replacement.after) {
-                return Ok(());
-            }
-            ensure!(
-                current.as_deref() == Some(before),
-                "another program changed it meanwhile; read it and try again"
-            );
-        }
-        match (self.temporary.take(), replacement.before) {
-            (Some(temporary), None) => temporary.persist_noclobber(path).map_err(|e| e.error)?,
-            (Some(temporary), Some(before)) => match temporary.persist(path) {
-                // A file that is a mount point, as in a container, cannot be renamed over.
-                Err(failure) if failure.error.kind() == io::ErrorKind::ResourceBusy => {
-                    overwrite(path, before, replacement.after)?;
-                }
-                renamed => renamed.map_err(|failure| failure.error)?,
-            },
-            (None, before) => overwrite(path, before.unwrap_or_default(), replacement.after)?,
-        }
-        self.new_folders.0.clear();
-        Ok(())
-    }
-}
-
-fn write_temporary(
-    folder: &Path,
-    bytes: &[u8],
-    model: Option<(&Path, &Metadata)>,
-) -> io::Result<TempPath> {
-    let mut builder = tempfile::Builder::new();
-    builder.prefix(TEMPORARY_PREFIX);
     #[cfg(unix)]
-    if model.is_none() {
-        builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o666));
-    }
-    let (mut file, path) = builder.tempfile_in(folder)?.into_parts();
+    rustix::fs::access(path, rustix::fs::Access::WRITE_OK)?;
+    Ok(metadata)
+}
+
+/// Writes the bytes of a file that does not exist yet to `temporary`.
+pub(super) fn stage_new(
+    temporary: &Path,
+    bytes: &[u8],
+    attributes: Option<Attributes>,
+) -> io::Result<()> {
+    let mut file = create(temporary, attributes.is_some())?;
     file.write_all(bytes)?;
-    if let Some((original, metadata)) = model {
-        copy_ownership(original, metadata, &file)?;
-        file.set_permissions(metadata.permissions())?;
+    if let Some(attributes) = attributes {
+        attributes.apply(temporary)?;
     }
-    file.sync_data()?;
-    Ok(path)
+    file.sync_data()
+}
+
+/// Writes the next bytes of `path` to `temporary`. It leaves none if the file must be written in
+/// place: a rename would cut its hard links or change its owner, or its folder is read-only.
+pub(super) fn stage_replacement(path: &Path, temporary: &Path, bytes: &[u8]) -> io::Result<()> {
+    let metadata = check_writable(path)?;
+    if stamp::has_other_names(&metadata) {
+        return Ok(());
+    }
+    let staged = create(temporary, true).and_then(|mut file| {
+        file.write_all(bytes)?;
+        copy_ownership(path, &metadata, &file)?;
+        file.set_permissions(metadata.permissions())?;
+        file.sync_data()
+    });
+    match staged {
+        Err(error) if error.kind() == io::ErrorKind::PermissionDenied => fs::remove_file(temporary)
+            .or_else(|error| match temporary.exists() {
+                true => Err(error),
+                false => Ok(()),
+            }),
+        staged => staged,
+    }
+}
+
+/// Completes [`stage_replacement`], unless the file no longer holds `before`.
+pub(super) fn publish_replacement(
+    path: &Path,
+    temporary: &Path,
+    before: &[u8],
+    after: &[u8],
+) -> io::Result<()> {
+    if !temporary.exists() {
+        return overwrite(path, before, after);
+    }
+    ensure_holds(path, before)?;
+    match patiently(|| fs::rename(temporary, path)) {
+        // No rename replaces a mount point, nor on Windows a file that someone keeps open.
+        Err(error) if error.kind() == io::ErrorKind::ResourceBusy || is_held(&error) => {
+            fs::remove_file(temporary)?;
+            overwrite(path, before, after)
+        }
+        renamed => renamed,
+    }
+}
+
+/// Renames, but never onto something else.
+pub(super) fn rename_to_new(from: &Path, to: &Path) -> io::Result<()> {
+    if exists_apart_from(to, from) {
+        return Err(changed_meanwhile());
+    }
+    patiently(|| fs::rename(from, to))
+}
+
+/// Whether something is at `path` that is not just `other`, on a file system that ignores case.
+pub(super) fn exists_apart_from(path: &Path, other: &Path) -> bool {
+    let folded = |path: &Path| path.to_string_lossy().to_lowercase();
+    let is_listed = || {
+        let entries = path.parent().and_then(|folder| folder.read_dir().ok());
+        entries.into_iter().flatten().flatten().any(|entry| entry.path() == path)
+    };
+    path.symlink_metadata().is_ok() && (folded(path) != folded(other) || is_listed())
+}
+
+pub(super) fn holds(path: &Path, bytes: &[u8]) -> bool {
+    read(path, bytes.len() as u64).is_ok_and(|found| found == bytes)
+}
+
+pub(super) fn ensure_holds(path: &Path, bytes: &[u8]) -> io::Result<()> {
+    if holds(path, bytes) { Ok(()) } else { Err(changed_meanwhile()) }
+}
+
+pub(super) fn changed_meanwhile() -> io::Error {
+    io::Error::other("another program changed it meanwhile; read it and try again")
+}
+
+/// Tries again for a moment while Windows refuses because a reader has the file open.
+pub(super) fn patiently<T>(mut attempt: impl FnMut() -> io::Result<T>) -> io::Result<T> {
+    for wait in [1, 2, 5, 10, 20, 50, 100] {
+        match attempt() {
+            Err(error) if is_held(&error) => std::thread::sleep(Duration::from_millis(wait)),
+            outcome => return outcome,
+        }
+    }
+    attempt().map_err(|error| match is_held(&error) {
+        true => io::Error::new(
+            io::ErrorKind::PermissionDenied,
+            format!("another program may have it open ({error})"),
+        ),
+        false => error,
+    })
+}
+
+fn is_held(error: &io::Error) -> bool {
+    const SHARING_VIOLATION: i32 = 32;
+    cfg!(windows)
+        && (error.kind() == io::ErrorKind::PermissionDenied
+            || error.raw_os_error() == Some(SHARING_VIOLATION))
+}
+
+/// A private file can be read by no one else until it is given its mode.
+pub(super) fn create(path: &Path, is_private: bool) -> io::Result<File> {
+    let mut options = OpenOptions::new();
+    if is_private {
+        #[cfg(unix)]
+        std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
+    }
+    options.write(true).create_new(true).open(path)
+}
+
+/// Writes in place. The file grows first, so a full disk is met before any old byte is gone.
+pub(super) fn overwrite(path: &Path, before: &[u8], after: &[u8]) -> io::Result<()> {
+    let mut file = patiently(|| OpenOptions::new().write(true).open(path))?;
+    // Another server may reach the file by a hard link, under the lock of another folder.
+    #[cfg(unix)]
+    for _ in 0..1000 {
+        let Err(fs::TryLockError::WouldBlock) = file.try_lock() else { break };
+        std::thread::sleep(Duration::from_millis(2));
+    }
+    // One edit may reach a file under two of its hard links.
+    if holds(path, after) {
+        return Ok(());
+    }
+    ensure_holds(path, before)?;
+    let mut put = |bytes: &[u8]| {
+        let shared = before.len().min(bytes.len());
+        file.seek(SeekFrom::Start(shared as u64))?;
+        file.write_all(&bytes[shared..])?;
+        file.rewind()?;
+        file.write_all(&bytes[..shared])?;
+        file.set_len(bytes.len() as u64)?;
+        file.sync_data()
+    };
+    put(after).inspect_err(|_| drop(put(before)))
+}
+
+/// Whether `found` is what a kill in the middle of [`overwrite`] leaves.
+pub(super) fn is_half_overwritten(found: &[u8], before: &[u8], after: &[u8]) -> bool {
+    let Some((within, grown)) = found.split_at_checked(before.len()) else { return false };
+    let written = within.iter().zip(after).take_while(|(a, b)| a == b).count();
+    within[written..] == before[written..]
+        && after.get(before.len()..).unwrap_or_default().starts_with(grown)
+}
+
+#[cfg(unix)]
+impl Attributes {
+    pub fn of(metadata: &Metadata) -> Self {
+        use std::os::unix::fs::MetadataExt;
+        Self { mode: metadata.mode() & 0o7777, user: metadata.uid(), group: metadata.gid() }
+    }
+
+    pub(super) fn apply(self, path: &Path) -> io::Result<()> {
+        // Only root may give a file away.
+        let _ = std::os::unix::fs::lchown(path, Some(self.user), Some(self.group));
+        fs::set_permissions(path, std::os::unix::fs::PermissionsExt::from_mode(self.mode))
+    }
+}
+
+#[cfg(not(unix))]
+impl Attributes {
+    pub fn of(metadata: &Metadata) -> Self {
+        let mode = if metadata.permissions().readonly() { 0o444 } else { 0o666 };
+        Self { mode, user: 0, group: 0 }
+    }
+
+    pub(super) fn apply(self, path: &Path) -> io::Result<()> {
+        let mut permissions = path.metadata()?.permissions();
+        permissions.set_readonly(self.mode & 0o200 == 0);
+        fs::set_permissions(path, permissions)
+    }
 }
 
 #[cfg(unix)]
@@ -223,81 +250,4 @@ fn copy_ownership(original: &Path, metadata: &Metadata, copy: &File) -> io::Resu
 #[cfg(not(unix))]
 fn copy_ownership(_: &Path, _: &Metadata, _: &File) -> io::Result<()> {
     Ok(())
-}
-
-/// Writes in place. The file grows first, so a full disk is met before any old byte is gone.
-fn overwrite(path: &Path, before: &[u8], after: &[u8]) -> io::Result<()> {
-    let mut file = OpenOptions::new().write(true).open(path)?;
-    let mut put = |bytes: &[u8]| {
-        let shared = before.len().min(bytes.len());
-        file.seek(SeekFrom::Start(shared as u64))?;
-        file.write_all(&bytes[shared..])?;
-        file.rewind()?;
-        file.write_all(&bytes[..shared])?;
-        file.set_len(bytes.len() as u64)?;
-        file.sync_data()
-    };
-    put(after).inspect_err(|_| drop(put(before)))
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    fn place(root: &Path, name: &str) -> Resolved {
-        Resolved { absolute: root.join(name), relative: name.into() }
-    }
-
-    #[test]
-    fn files_already_written_are_put_back_when_a_later_one_fails() {
-        let folder = tempfile::tempdir().unwrap();
-        let root = folder.path();
-        let files = ["renamed", "linked", "new", "raced", "later"].map(|name| place(root, name));
-        for (name, text) in
-            [("renamed", "old"), ("linked", "old"), ("raced", "own"), ("later", "old")]
-        {
-            fs::write(root.join(name), text).unwrap();
-        }
-        fs::hard_link(root.join("linked"), root.join("twin")).unwrap();
-        let replacements = files.each_ref().map(|file| Replacement {
-            file,
-            before: (file.relative != "new").then_some(b"old".as_slice()),
-            after: b"longer text",
-        });
-
-        let lock = EditLock::acquire(root, &Control::default()).unwrap();
-        assert_eq!(
-            lock.commit(&replacements).unwrap_err().to_string(),
-            "cannot write raced: another program changed it meanwhile; read it and try again. Nothing was changed."
-        );
-        let describe = |entry: fs::DirEntry| {
-            format!("{}={}", entry.file_name().display(), fs::read_to_string(entry.path()).unwrap())
-        };
-        let mut left: Vec<String> = root.read_dir().unwrap().flatten().map(describe).collect();
-        left.sort();
-        assert_eq!(left, ["later=old", "linked=old", "raced=own", "renamed=old", "twin=old"]);
-    }
-
-    #[test]
-    fn a_cancelled_edit_stops_waiting_for_this_server_or_another() {
-        let folder = tempfile::tempdir().unwrap();
-        let cancel_while_waiting = || {
-            let control = Control::default();
-            std::thread::scope(|scope| {
-                let waiter = scope.spawn(|| EditLock::acquire(folder.path(), &control).map(drop));
-                control.cancel();
-                let error = waiter.join().unwrap().unwrap_err().to_string();
-                assert_eq!(error, "the call was cancelled. Nothing was changed.");
-            });
-        };
-        let own = EditLock::acquire(folder.path(), &Control::default()).unwrap();
-        cancel_while_waiting();
-        drop(own);
-        #[cfg(unix)]
-        {
-            let other = File::open(folder.path()).unwrap();
-            other.lock().unwrap();
-            cancel_while_waiting();
-        }
-    }
 }

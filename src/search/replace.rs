@@ -6,7 +6,8 @@ use anyhow::{Result, anyhow, bail, ensure};
 
 use super::pattern::{LARGEST_COMPILED, Options, Pattern};
 use crate::index::grams::Requirement;
-use crate::text::matching::{self, Unified};
+use crate::syntax::Language;
+use crate::text::matching::{Fitter, Unified};
 use crate::text::{Splice, echo};
 
 /// Each place at which a match is tried counts as a step, so this allows for the largest files.
@@ -18,6 +19,16 @@ pub struct Substitution {
     template: Vec<Piece>,
     /// It is about carriage returns, so they are neither hidden from it nor added for it.
     is_about_endings: bool,
+    whole_word: bool,
+}
+
+/// A file to replace in.
+#[derive(Clone, Copy)]
+pub struct Subject<'a> {
+    pub path: &'a str,
+    pub text: &'a str,
+    /// How many bytes the replacements may take in all.
+    pub room: usize,
 }
 
 enum Engine {
@@ -46,20 +57,37 @@ impl Substitution {
         let engine = Engine::new(&source, whole_word)?;
         let template =
             if is_regex { template(new, &engine)? } else { vec![Piece::Text(new.into())] };
-        Ok(Self { requirement, engine, template, is_about_endings })
+        Ok(Self { requirement, engine, template, is_about_endings, whole_word })
     }
 
-    /// Every match in `text`, with what takes its place. Fails once that is more than `room` bytes.
-    pub fn matches(&self, text: &str, room: usize) -> Result<Vec<Splice>> {
+    /// Passes on every match, with what takes its place, and holds none.
+    pub fn for_each(
+        &self,
+        subject: &Subject,
+        must_stop: &dyn Fn() -> bool,
+        mut each: impl FnMut(Splice),
+    ) -> Result<()> {
+        const MATCHES_BETWEEN_CHECKS: usize = 1024;
+        let Subject { path, text, room } = *subject;
         let unified = (!self.is_about_endings && text.contains("\r\n")).then(|| Unified::new(text));
         let searched = unified.as_ref().map_or(text, |it| &it.text);
         let original = |at| unified.as_ref().map_or(at, |it| it.original_offset(at));
-        let (mut matches, mut added) = (Vec::new(), 0);
-        self.engine.for_each(searched, |group| {
+        let language = Language::detect(path, text).filter(|_| self.whole_word);
+        let (mut tried, mut added) = (0, 0);
+        let needs_groups = self.template.iter().any(|piece| matches!(piece, Piece::Group(1..)));
+        self.engine.for_each(searched, needs_groups, |group| {
+            ensure!(tried % MATCHES_BETWEEN_CHECKS > 0 || !must_stop(), "the search was stopped");
+            tried += 1;
             // `^` also matches after the last line break, where there is no line.
             let is_past_end =
                 |it: &Range<usize>| it.start == searched.len() && text.ends_with('\n');
-            let Some(whole) = group(0).filter(|it| !is_past_end(it)) else { return Ok(()) };
+            let is_word_part = |it: &Range<usize>| {
+                language
+                    .is_some_and(|language| !language.lexis().is_whole_word(searched, it.clone()))
+            };
+            let Some(whole) = group(0).filter(|it| !is_past_end(it) && !is_word_part(it)) else {
+                return Ok(());
+            };
             let mut new = String::new();
             for piece in &self.template {
                 new += match piece {
@@ -69,15 +97,35 @@ impl Substitution {
                 ensure!(added + new.len() <= room, "it would grow past the size limit");
             }
             added += new.len();
-            matches.push(Splice { range: original(whole.start)..original(whole.end), text: new });
+            each(Splice { range: original(whole.start)..original(whole.end), text: new });
             Ok(())
-        })?;
-        Ok(matches)
+        })
     }
 
-    /// A match as it is written to `text`: with the line endings of its place.
-    pub fn fitted(&self, text: &str, found: Splice) -> Splice {
-        if self.is_about_endings { found } else { matching::splice(text, found.range, &found.text) }
+    /// The changes to make, with the line endings of their places, and the number of matches.
+    pub fn splices(
+        &self,
+        subject: &Subject,
+        must_stop: &dyn Fn() -> bool,
+    ) -> Result<(Vec<Splice>, usize)> {
+        const NEAR: usize = 64;
+        let (text, mut fitter) = (subject.text, Fitter::new(subject.text));
+        let (mut splices, mut matches) = (Vec::<Splice>::new(), 0);
+        self.for_each(subject, must_stop, |found| {
+            matches += 1;
+            let next =
+                if self.is_about_endings { found } else { fitter.splice(found.range, &found.text) };
+            // Joining neighbours keeps millions of matches small. ASCII is written back as it was.
+            let gap = splices.last().map(|last| &text[last.range.end..next.range.start]);
+            match splices.last_mut().zip(gap.filter(|gap| gap.len() <= NEAR && gap.is_ascii())) {
+                Some((last, gap)) => {
+                    last.text.extend([gap, &next.text]);
+                    last.range.end = next.range.end;
+                }
+                None => splices.push(next),
+            }
+        })?;
+        Ok((splices, matches))
     }
 }
 
@@ -109,8 +157,16 @@ impl Engine {
         }
     }
 
-    fn for_each(&self, text: &str, mut each: impl FnMut(Groups) -> Result<()>) -> Result<()> {
+    fn for_each(
+        &self,
+        text: &str,
+        needs_groups: bool,
+        mut each: impl FnMut(Groups) -> Result<()>,
+    ) -> Result<()> {
         match self {
+            Self::Plain(regex) if !needs_groups => {
+                regex.find_iter(text).try_for_each(|found| each(&|_| Some(found.range())))
+            }
             Self::Plain(regex) => regex
                 .captures_iter(text)
                 .try_for_each(|found| each(&|number| Some(found.get(number)?.range()))),

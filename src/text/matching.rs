@@ -35,33 +35,46 @@ pub fn check_match_count(text: &str, needle: &str) -> Result<()> {
 /// Replaces `range` of `text`. New lines end as their neighbours do, and a start or an end that
 /// `replacement` merely repeats keeps its bytes.
 pub fn splice(text: &str, range: Range<usize>, replacement: &str) -> Splice {
-    splices(text, &[range], replacement).remove(0)
+    Fitter::new(text).splice(range, replacement)
 }
 
-/// Like [`splice`] for ascending ranges, in time linear in the text however long its lines are.
-pub fn splices(text: &str, ranges: &[Range<usize>], replacement: &str) -> Vec<Splice> {
-    let new = replacement.replace("\r\n", "\n");
-    let same = |pairs: &mut dyn Iterator<Item = (char, char)>| -> usize {
-        pairs.take_while(|(a, b)| a == b).map(|(a, _)| a.len_utf8()).sum()
-    };
-    // A text without a line break has no endings of its own to follow.
-    let has_breaks = text.contains('\n');
-    let mut ending = line_ending_at(replacement, 0);
-    let mut next_line = 0;
-    let splice = |range: &Range<usize>| {
+/// Makes each [`splice`] of ascending ranges, in time linear in the text however long its lines are.
+pub struct Fitter<'a> {
+    text: &'a str,
+    has_breaks: bool,
+    /// The ending of the line last looked at, and where the next line starts.
+    ending: &'static str,
+    next_line: usize,
+}
+
+impl<'a> Fitter<'a> {
+    pub fn new(text: &'a str) -> Self {
+        Self { text, has_breaks: text.contains('\n'), ending: "\n", next_line: 0 }
+    }
+
+    pub fn splice(&mut self, range: Range<usize>, replacement: &str) -> Splice {
+        let (text, new) = (self.text, replacement.replace("\r\n", "\n"));
+        let same = |pairs: &mut dyn Iterator<Item = (char, char)>| -> usize {
+            pairs.take_while(|(a, b)| a == b).map(|(a, _)| a.len_utf8()).sum()
+        };
         let old = Unified::new(&text[range.clone()]);
         let head = same(&mut old.text.chars().zip(new.chars()));
         let tail = same(&mut old.text[head..].chars().rev().zip(new[head..].chars().rev()));
         let start = range.start + old.original_offset(head);
         let end = range.start + old.original_offset(old.text.len() - tail);
         let changed = &new[head..new.len() - tail];
-        if has_breaks && start >= next_line && changed.contains('\n') {
-            ending = line_ending_at(text, start);
-            next_line = text[start..].find('\n').map_or(usize::MAX, |at| start + at + 1);
+        if !changed.contains('\n') {
+            return Splice { range: start..end, text: changed.into() };
         }
-        Splice { range: start..end, text: with_endings(changed, &text[start..end], ending) }
-    };
-    ranges.iter().map(splice).collect()
+        if !self.has_breaks {
+            // A text without a line break has no endings of its own to follow.
+            self.ending = line_ending_at(replacement, 0);
+        } else if start >= self.next_line {
+            self.ending = line_ending_at(text, start);
+            self.next_line = text[start..].find('\n').map_or(usize::MAX, |at| start + at + 1);
+        }
+        Splice { range: start..end, text: with_endings(changed, &text[start..end], self.ending) }
+    }
 }
 
 /// `new` with the line endings of the `old` lines that it keeps or rewrites, and `usual` for the rest.

@@ -5,7 +5,8 @@ use std::time::Duration;
 
 use anyhow::{Result, ensure};
 
-use super::{Answer, FilePattern, Limits, MaxResults};
+use super::{Answer, DryRun, FilePattern, Limits, MaxResults, render};
+use crate::refactor::{Plan, Planner};
 use crate::search::Scope;
 use crate::text::count;
 use crate::work::Control;
@@ -55,6 +56,28 @@ impl Call<'_> {
         search: impl Fn(&Scope) -> Result<T>,
     ) -> Result<T> {
         self.workspace.search(files.get(), self.control, search)
+    }
+
+    /// Makes the edit that `build` plans, and answers for it. `build` runs again if a file changes
+    /// before the edit is made.
+    pub fn edit(
+        &self,
+        dry_run: DryRun,
+        build: impl Fn(&mut Planner) -> Result<()>,
+    ) -> Result<Answer> {
+        let (plan, mut answer) = (self.make_edit(dry_run, build)?, self.answer());
+        render::outcome(&mut answer, &plan, dry_run);
+        render::diff(&mut answer, &plan, dry_run);
+        Ok(answer)
+    }
+
+    /// Like [`Self::edit`], for a tool that shows the result in its own way.
+    pub fn make_edit(
+        &self,
+        dry_run: DryRun,
+        build: impl Fn(&mut Planner) -> Result<()>,
+    ) -> Result<Plan> {
+        self.workspace.edit(dry_run.0, self.control, build)
     }
 
     /// For answers that are better with the whole index.

@@ -3,6 +3,7 @@
 mod answer;
 mod arguments;
 mod call;
+mod delete_file;
 mod edit_symbol;
 mod find_definition;
 mod find_files;
@@ -12,6 +13,7 @@ mod folder_map;
 mod grep;
 mod limits;
 mod list_files;
+mod move_file;
 mod read_file;
 mod render;
 mod replace_in_files;
@@ -20,6 +22,7 @@ mod semantic_search;
 mod sets;
 mod spec;
 mod string_replace;
+mod undo_edit;
 mod vector_index;
 mod view_code;
 mod workspace_info;
@@ -58,9 +61,13 @@ pub const TOOLS: &[&dyn AnyTool] = &[
     &list_files::ListFiles,
     &workspace_info::WorkspaceInfo,
     &string_replace::StringReplace,
+    &string_replace::EditFiles,
     &edit_symbol::EditSymbol,
     &replace_in_files::ReplaceInFiles,
     &write_file::WriteFile,
+    &move_file::MoveFile,
+    &delete_file::DeleteFile,
+    &undo_edit::UndoEdit,
     &run_tests::RunTests,
     &vector_index::BuildVectorIndex,
     &vector_index::VectorIndexStatus,

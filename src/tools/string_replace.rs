@@ -1,11 +1,15 @@
-use std::ops::Range;
+//! `string_replace`, and `edit_files`, which is a list of them.
 
-use anyhow::{Result, anyhow, bail, ensure};
+use std::collections::BTreeSet;
 
-use super::{Answer, Call, Content, Effect, FilePath, Text, Tool, arguments, render};
-use crate::text::{Lines, Splice, clip, count, matching};
+use anyhow::{Result, anyhow, ensure};
+
+use super::{Answer, Call, Content, DryRun, Effect, FilePath, Text, Tool, arguments};
+use crate::refactor::{Replacement, Verb};
+use crate::text::{count, first_few};
 
 pub struct StringReplace;
+pub struct EditFiles;
 
 arguments! {
     pub struct Arguments {
@@ -16,10 +20,29 @@ arguments! {
         new_str: Content,
         /// N replaces the Nth match, 0 all. Default: the only match
         occurrence: Option<usize>,
+        dry_run: DryRun,
     }
 }
 
-const LISTED_LINES: usize = 20;
+arguments! {
+    pub struct Batch {
+        /// Each as for string_replace
+        edits: Vec<Item>,
+        dry_run: DryRun,
+    }
+}
+
+arguments! {
+    pub struct Item {
+        file_path: FilePath,
+        /// Exact text
+        old_str: Text,
+        /// Its replacement
+        new_str: Content,
+        /// Nth match, 0 all. Default: the only one
+        occurrence: Option<usize>,
+    }
+}
 
 impl Tool for StringReplace {
     const NAME: &str = "string_replace";
@@ -29,97 +52,48 @@ impl Tool for StringReplace {
     type Arguments = Arguments;
 
     fn call(call: &Call, args: Arguments) -> Result<Answer> {
-        let (old, new) = (&*args.old_str, &*args.new_str);
-        let editor = call.workspace.editor(call.control)?;
-        let file = editor.open(&args.file_path)?;
-        let (path, text) = (&file.place.relative, file.document.text());
-        // A caller who copied the first line may have the mark, which the text leaves out.
-        let (old, new) = match old.strip_prefix('\u{feff}') {
-            Some(rest) if !text.contains(old) => (rest, new.trim_start_matches('\u{feff}')),
-            _ => (old, new),
-        };
-        let matches = choose(path, text, old, args.occurrence)?;
-        editor.check_size(&file.place, matches.len().saturating_mul(new.len()))?;
-        // Arguments that differ only in line endings ask for just that change.
-        let is_about_endings = old != new && old.replace("\r\n", "\n") == new.replace("\r\n", "\n");
-        let as_given = |range: &Range<usize>| Splice { range: range.clone(), text: new.into() };
-        let splices = match is_about_endings {
-            true => matches.iter().map(as_given).collect(),
-            false => matching::splices(text, &matches, new),
-        };
-        let change = editor.splice(file, &splices)?;
-        editor.commit(std::slice::from_ref(&change))?;
+        let Arguments { file_path, old_str, new_str, occurrence, dry_run } = &args;
+        call.edit(*dry_run, |planner| {
+            let file = planner.open(file_path)?;
+            let replacement = Replacement { old: old_str, new: new_str, occurrence: *occurrence };
+            let (matches, path) = (replacement.plan(planner, &file)?, &file.place.relative);
+            planner.describe(Verb::Replace, format!("{} in {path}", count(matches, "match")));
+            planner.explain_no_change(format!(
+                "{path} is unchanged: new_str is the same as the text that it replaces."
+            ));
+            Ok(())
+        })
+    }
+}
 
-        let (path, mut answer) = (&change.place.relative, call.answer());
-        answer.push(match change.is_empty() {
-            true => {
-                format!("{path} is unchanged: new_str is the same as the text that it replaces.")
+impl Tool for EditFiles {
+    const NAME: &str = "edit_files";
+    const DESCRIPTION: &str =
+        "Several string_replace edits, in one file or many, applied in order: all or none.";
+    const EFFECT: Effect = Effect::Edits;
+
+    type Arguments = Batch;
+
+    fn call(call: &Call, Batch { edits, dry_run }: Batch) -> Result<Answer> {
+        ensure!(!edits.is_empty(), "edits is empty. Give at least one.");
+        call.edit(dry_run, |planner| {
+            let (mut matches, mut paths) = (0, BTreeSet::new());
+            for (at, Item { file_path, old_str, new_str, occurrence }) in edits.iter().enumerate() {
+                ensure!(
+                    !call.control.is_cancelled(),
+                    "the call was cancelled. Nothing was changed."
+                );
+                let failed = |error| anyhow!("in edit {} of {}, {error:#}", at + 1, edits.len());
+                let file = planner.open(file_path).map_err(failed)?;
+                let replacement =
+                    Replacement { old: old_str, new: new_str, occurrence: *occurrence };
+                matches += replacement.plan(planner, &file).map_err(failed)?;
+                paths.insert(file.place.relative);
             }
-            false => format!("Replaced {} in {path}.", count(matches.len(), "match")),
-        });
-        render::change(&mut answer, &change);
-        Ok(answer)
+            let paths = first_few(paths.iter(), 3);
+            planner.describe(Verb::Replace, format!("{} in {paths}", count(matches, "match")));
+            planner.explain_no_change("Nothing was changed: the edits leave each file as it is.");
+            Ok(())
+        })
     }
-}
-
-fn choose(
-    path: &str,
-    text: &str,
-    old: &str,
-    occurrence: Option<usize>,
-) -> Result<Vec<Range<usize>>> {
-    matching::check_match_count(text, old)?;
-    let matches = match occurrence {
-        Some(_) => matching::find(text, old),
-        None => matching::find_overlapping(text, old),
-    };
-    ensure!(!matches.is_empty(), miss(path, text, old));
-    let places = || {
-        let lines = Lines::new(text);
-        let numbers =
-            matches.iter().take(LISTED_LINES).map(|found| lines.number_at(found.start).to_string());
-        let more = if matches.len() > LISTED_LINES { ", …" } else { "" };
-        let noun = if matches.len() == 1 { "line" } else { "lines" };
-        format!(
-            "{} in {path}, at {noun} {}{more}",
-            count(matches.len(), "match"),
-            numbers.collect::<Vec<_>>().join(", ")
-        )
-    };
-    match occurrence {
-        None if matches.array_windows().any(|[one, next]| next.start < one.end) => bail!(
-            "old_str has {}, which overlap. Nothing was changed. Add neighbouring text to make it unique.",
-            places()
-        ),
-        None if matches.len() > 1 => bail!(
-            "old_str has {}. Nothing was changed. Add neighbouring text to make it unique, or set occurrence (0 for all).",
-            places()
-        ),
-        None | Some(0) => Ok(matches),
-        Some(number) => matches.get(number - 1).map(|found| vec![found.clone()]).ok_or_else(|| {
-            anyhow!("there is no occurrence {number}: old_str has {}. Nothing was changed. Give a lower one.", places())
-        }),
-    }
-}
-
-fn miss(path: &str, text: &str, old: &str) -> String {
-    let (lines, start) =
-        (Lines::new(text), format!("old_str is not in {path}. Nothing was changed."));
-    let Some(near) = matching::nearest(&lines, old) else {
-        return format!("{start} Read the file again, and copy the text exactly.");
-    };
-    let (first, last) = near.into_inner();
-    let found = &text[lines.range(first, last)];
-    let visible = |text: &str| text.split_whitespace().collect::<String>();
-    let hint = if visible(found).contains(&visible(old)) {
-        "differs only in whitespace"
-    } else {
-        "is below"
-    };
-    let shown: Vec<_> =
-        (first..=last).take(LISTED_LINES).map(|number| clip(lines.get(number), 300)).collect();
-    format!(
-        "{start} The nearest text {hint}; copy it exactly.\n{path}:{first}-{last}\n{}",
-        shown.join("\n")
-    )
 }

@@ -1,16 +1,19 @@
 use anyhow::Result;
 
-use super::{Answer, Call, Content, Effect, FilePath, Tool, arguments, render};
-use crate::text::{self, Encoding, LineEndings, Lines, count};
-use crate::workspace::Before;
+use super::{Answer, Call, Content, DryRun, Effect, FilePath, Tool, arguments};
+use crate::refactor::{self, Planner, Verb};
+use crate::text::{self, Encoding, LineEndings, Lines, Splice, count};
 
 pub struct WriteFile;
 
 arguments! {
     pub struct Arguments {
         file_path: FilePath,
-        /// The whole text, written as given
+        /// The text, written as given
         content: Content,
+        /// Add to the file's end. Default false
+        append: bool,
+        dry_run: DryRun,
     }
 }
 
@@ -22,37 +25,51 @@ impl Tool for WriteFile {
     type Arguments = Arguments;
 
     fn call(call: &Call, args: Arguments) -> Result<Answer> {
-        let editor = call.workspace.editor(call.control)?;
-        let change = editor.overwrite(&args.file_path, &args.content)?;
-        editor.commit(std::slice::from_ref(&change))?;
-
-        let (path, after, mut answer) = (&change.place.relative, &change.after, call.answer());
-        let lines = count(Lines::new(after.text()).count() as usize, "line");
-        let mut facts = format!("{lines}, {}", text::size(after.bytes().len() as u64));
-        if after.encoding() != Encoding::UTF8 {
-            facts += &format!(", still {}", after.encoding().name());
-        }
-        answer.push(match change.before {
-            _ if change.is_empty() => format!("{path} already has this content ({facts})."),
-            Before::Absent => format!("Created {path} ({facts})."),
-            Before::Binary(_) => format!("Overwrote {path}, which was binary ({facts})."),
-            Before::Text(_) => format!("Overwrote {path} ({facts})."),
-        });
-        match LineEndings::of(change.before.text()).zip(LineEndings::of(after.text())) {
-            Some((old, new)) if old != new => {
-                answer.push(format!(
-                    "Its line endings changed from {} to {}.",
-                    old.name(),
-                    new.name()
-                ));
-                render::change(&mut answer, &change);
-            }
-            // A diff would only repeat what the caller has just sent.
-            _ if change.before.text().is_empty() => {
-                answer.extend(render::new_syntax_errors(&change));
-            }
-            _ => render::change(&mut answer, &change),
-        }
-        Ok(answer)
+        call.edit(args.dry_run, |planner| plan(planner, &args))
     }
+}
+
+fn plan(planner: &mut Planner, args: &Arguments) -> Result<()> {
+    let (place, before) = planner.inspect(&args.file_path)?;
+    let (verb, whom) = match before {
+        refactor::Content::Absent => (Verb::Create, place.relative.clone()),
+        _ if args.append => (Verb::Append, format!("to {}", place.relative)),
+        refactor::Content::Binary(_) => {
+            (Verb::Overwrite, format!("{}, which was binary", place.relative))
+        }
+        _ => (Verb::Overwrite, place.relative.clone()),
+    };
+    if verb == Verb::Append {
+        append(planner, args)?;
+    } else {
+        planner.write(&args.file_path, &args.content)?;
+    }
+
+    let (_, after) = planner.inspect(&args.file_path)?;
+    let lines = count(Lines::new(after.text()).count() as usize, "line");
+    let mut facts = format!("{lines}, {}", text::size(after.bytes().len() as u64));
+    if let refactor::Content::Text(document) = &after
+        && document.encoding() != Encoding::UTF8
+    {
+        facts += &format!(", still {}", document.encoding().name());
+    }
+    let now = if verb == Verb::Append { "making " } else { "" };
+    planner.describe(verb, format!("{whom} ({now}{facts})"));
+    planner.explain_no_change(format!("{} already has this content ({facts}).", place.relative));
+    if let Some((old, new)) = LineEndings::of(before.text()).zip(LineEndings::of(after.text()))
+        && old != new
+    {
+        planner.report(format!("Its line endings changed from {} to {}.", old.name(), new.name()));
+    }
+    Ok(())
+}
+
+fn append(planner: &mut Planner, args: &Arguments) -> Result<()> {
+    let file = planner.open(&args.file_path)?;
+    let (old, new) = (file.document.text(), &*args.content);
+    let is_line_open = !old.is_empty() && !old.ends_with(['\n', '\r']);
+    if is_line_open && !new.is_empty() && !new.starts_with(['\n', '\r']) {
+        planner.remark("The file had no final line break, so the text continues its last line.");
+    }
+    planner.splice(&file, &[Splice { range: old.len()..old.len(), text: new.into() }])
 }

@@ -1,122 +1,107 @@
-//! Edits: each starts from the disk, under a lock, and lands whole or not at all.
+//! Edits: each is planned from the disk, and made whole or not at all under a lock.
 
-use anyhow::{Result, ensure};
+use anyhow::{Result, bail};
 
-use super::{TextFile, WorkspaceAdapter};
-use crate::fs::write::{EditLock, Replacement};
-use crate::fs::{Access, Resolved};
-use crate::text::{self, Document, Splice};
+use super::WorkspaceAdapter;
+use crate::fs::journal::Whose;
+use crate::fs::{Resolved, Root};
+use crate::refactor::{Files, Plan, Planner};
 use crate::work::Control;
 
-/// Holds off other edits from the first read until it is committed or dropped.
-pub struct Editor<'a> {
-    workspace: &'a WorkspaceAdapter,
-    lock: EditLock,
-}
-
-pub struct Change {
-    pub place: Resolved,
-    pub before: Before,
-    pub after: Document,
-}
-
-pub enum Before {
-    Absent,
-    Binary(Vec<u8>),
-    Text(Document),
-}
+/// From the second attempt on the files stay locked, so only a program that takes no lock needs more.
+const ATTEMPTS: usize = 4;
 
 impl WorkspaceAdapter {
-    pub fn editor(&self, control: &Control) -> Result<Editor<'_>> {
-        Ok(Editor { workspace: self, lock: EditLock::acquire(self.root.path(), control)? })
-    }
-}
-
-impl Editor<'_> {
-    pub fn open(&self, path: &str) -> Result<TextFile> {
-        self.workspace.read_text(self.workspace.root.resolve(path, Access::Write)?)
-    }
-
-    /// The change that applies `splices`, which ascend and do not overlap.
-    pub fn splice(&self, file: TextFile, splices: &[Splice]) -> Result<Change> {
-        let (added, removed): (usize, usize) = (
-            splices.iter().map(|it| it.text.len()).sum(),
-            splices.iter().map(|it| it.range.len()).sum(),
-        );
-        self.check_size(
-            &file.place,
-            (file.document.bytes().len() + added).saturating_sub(removed),
-        )?;
-        let after = file.document.spliced(splices)?;
-        Ok(Change { place: file.place, before: Before::Text(file.document), after })
-    }
-
-    /// The change that makes `content` all of the file at `path`, which need not exist.
-    pub fn overwrite(&self, path: &str, content: &str) -> Result<Change> {
-        ensure!(
-            !path.ends_with('/'),
-            "{} names a folder. Add the file's name.",
-            text::clip(path, 200)
-        );
-        let place = self.workspace.root.resolve(path, Access::Write)?;
-        self.check_size(&place, content.len())?;
-        let (after, before) = match self.workspace.read_bytes(&place)?.map(Document::decode) {
-            Some(Ok(document)) => (document.rewritten(content)?, Before::Text(document)),
-            Some(Err(bytes)) => (Document::utf8(content), Before::Binary(bytes)),
-            None => (Document::utf8(content), Before::Absent),
-        };
-        Ok(Change { place, before, after })
+    /// Makes the edit that `build` plans. It plans again if a file changes in between.
+    pub fn edit(
+        &self,
+        dry_run: bool,
+        control: &Control,
+        build: impl Fn(&mut Planner) -> Result<()>,
+    ) -> Result<Plan> {
+        let (mut held, mut outdated) = (None, None);
+        for _ in 0..ATTEMPTS {
+            if held.is_none() {
+                self.settle(control)?;
+            }
+            let mut planner = Planner::new(self);
+            build(&mut planner)?;
+            let mut plan = planner.finish();
+            let edit = plan.to_edit();
+            self.journal.check_writable(&edit)?;
+            if !dry_run && !edit.is_empty() {
+                let lock = self.journal.lock_for(&edit, held.take(), control)?;
+                if self.journal.is_unsettled() {
+                    continue;
+                }
+                outdated = self.journal.first_outdated(&edit);
+                if outdated.is_some() {
+                    held = Some(lock);
+                    self.invalidate(&plan);
+                    continue;
+                }
+                let outcome = self.journal.commit(edit, &lock, control);
+                self.invalidate(&plan);
+                outcome?;
+            }
+            plan.remarks.extend(self.journal.take_notices());
+            return Ok(plan);
+        }
+        let path = outdated.unwrap_or_else(|| "the files".into());
+        bail!("another program keeps changing {path}. Nothing was changed. Try again.")
     }
 
-    /// Makes every change or none.
-    pub fn commit(self, changes: &[Change]) -> Result<()> {
-        let replacements: Vec<Replacement> = changes
-            .iter()
-            .filter(|change| !change.is_empty())
-            .map(|it| Replacement {
-                file: &it.place,
-                before: it.before.bytes(),
-                after: it.after.bytes(),
-            })
-            .collect();
-        let outcome = self.lock.commit(&replacements);
-        replacements.iter().for_each(|it| self.workspace.index.invalidate(&it.file.relative));
-        outcome
+    /// Takes back the last `steps` edits. Gives the plan that undoes each, newest first.
+    pub fn undo(
+        &self,
+        steps: usize,
+        whose: Whose,
+        dry_run: bool,
+        control: &Control,
+    ) -> Result<Vec<Plan>> {
+        self.settle(control)?;
+        let records = self.journal.last(steps, whose)?;
+        let inverses = records.iter().filter_map(|record| record.inverse());
+        let mut plans: Vec<Plan> = inverses.map(|edit| Plan::of_edit(&edit, &self.root)).collect();
+        let outcome = self.journal.undo(&records, dry_run, control);
+        plans.iter().for_each(|plan| self.invalidate(plan));
+        outcome?;
+        if let Some(first) = plans.first_mut() {
+            first.remarks = self.journal.take_notices();
+        }
+        Ok(plans)
     }
 
-    /// Refuses a file of `size` bytes if it could not be read back.
-    pub fn check_size(&self, place: &Resolved, size: usize) -> Result<()> {
-        let limit = self.workspace.root.policy.max_file_size;
-        ensure!(
-            size as u64 <= limit,
-            "{} would grow past the limit of {}. Nothing was changed. The user can raise MOATLESS_MAX_FILE_SIZE.",
-            place.relative,
-            text::size(limit)
-        );
+    /// Takes back any edit that a killed server left unfinished, before anything reads its files.
+    pub fn recover(&self) {
+        if let Err(error) = self.settle(&Control::default()) {
+            tracing::warn!("an interrupted edit waits for the next one: {error}");
+        }
+        self.journal.prune();
+    }
+
+    fn settle(&self, control: &Control) -> Result<()> {
+        if !self.settings.read_only && self.journal.settle(control)? {
+            self.index.invalidate("");
+        }
         Ok(())
     }
-}
 
-impl Change {
-    pub fn is_empty(&self) -> bool {
-        self.before.bytes() == Some(self.after.bytes())
+    fn invalidate(&self, plan: &Plan) {
+        plan.paths().for_each(|path| self.index.invalidate(path));
     }
 }
 
-impl Before {
-    /// Empty unless it was text.
-    pub fn text(&self) -> &str {
-        match self {
-            Self::Text(document) => document.text(),
-            _ => "",
-        }
+impl Files for WorkspaceAdapter {
+    fn root(&self) -> &Root {
+        &self.root
     }
 
-    fn bytes(&self) -> Option<&[u8]> {
-        match self {
-            Self::Absent => None,
-            Self::Binary(bytes) => Some(bytes),
-            Self::Text(document) => Some(document.bytes()),
-        }
+    fn read_bytes(&self, place: &Resolved) -> Result<Option<Vec<u8>>> {
+        Self::read_bytes(self, place)
+    }
+
+    fn not_found(&self, path: &str) -> anyhow::Error {
+        Self::not_found(self, path)
     }
 }

@@ -15,12 +15,12 @@ use std::time::Duration;
 
 use anyhow::{Result, anyhow, ensure};
 
-pub use edit::{Before, Change};
 pub use files::{Folder, TextFile};
 pub use settings::Settings;
 
+use crate::fs::journal::Journal;
 use crate::fs::{self, Root};
-use crate::index::Index;
+use crate::index::{Index, workspace_key};
 use crate::vectors::Vectors;
 
 pub struct WorkspaceAdapter {
@@ -28,6 +28,7 @@ pub struct WorkspaceAdapter {
     root: Root,
     index: Arc<Index>,
     vectors: Vectors,
+    journal: Journal,
     /// The working folder stood in for a workspace, and is no project: `/`, home or `System32`.
     is_accidental: bool,
 }
@@ -46,6 +47,7 @@ impl WorkspaceAdapter {
         let (embedding, scan) = (settings.embedding.clone(), settings.max_vector_scan);
         Ok(Self {
             vectors: Vectors::new(root.clone(), index.clone(), &settings.data_dir, embedding, scan),
+            journal: Journal::new(root.clone(), &settings.cache_dir, &workspace_key(root.path())),
             index,
             is_accidental: settings.workspace.is_none() && fs::is_no_project(root.path()),
             settings,
@@ -56,6 +58,7 @@ impl WorkspaceAdapter {
     /// Starts the background work.
     pub fn start(&self) {
         if !self.is_accidental {
+            self.recover();
             self.index.start();
             self.vectors.start();
         }
@@ -66,7 +69,7 @@ impl WorkspaceAdapter {
         const PATIENCE: Duration = Duration::from_millis(150);
         crate::runner::kill_all();
         self.vectors.stop();
-        fs::write::stop_editing(PATIENCE);
+        fs::journal::stop_editing(PATIENCE);
         let (index, (done, finished)) = (self.index.clone(), std::sync::mpsc::channel::<()>());
         let _ = std::thread::Builder::new().spawn(move || {
             index.flush();

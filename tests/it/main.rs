@@ -31,5 +31,6 @@ mod runners;
 mod search;
 mod signals;
 mod symbols;
+mod undo;
 mod vectors;
 mod walks;

@@ -192,3 +192,30 @@ fn a_dollar_is_part_of_a_word_only_in_javascript() {
     assert_eq!(project.text("a.ts"), "f(node, $el, el$, `${node}`);\n");
     assert_eq!(project.text("b.sh"), "node=1; echo $node\n");
 }
+
+#[test]
+fn a_preview_shows_each_context_before_it_repeats_one() {
+    let project = Project::new(&[]);
+    let usual = |number: usize| format!("sum_{number} = cart.total({number})\n");
+    for file in 0..100 {
+        project.write(&format!("{file:02}.py"), (0..5).map(usual).collect::<String>());
+    }
+    let odd = ["sum_1 = bill.total(1)\n", "log('the total')\n", "other = cart.total(1) * rate\n"];
+    project.write("99.py", (0..300).map(usual).collect::<String>() + &odd.concat());
+    let preview = project.serve().ok(TOOL, rename(Value::Null));
+    for line in
+        ["301: sum_1 = bill.sum(1)", "302: log('the sum')", "303: other = cart.sum(1) * rate"]
+    {
+        assert!(preview.contains(&format!("\n99.py:{line}\n")), "{line} is not in\n{preview}");
+    }
+}
+
+#[test]
+fn a_long_line_is_previewed_in_pieces_and_replaced_whole() {
+    let project = Project::new(&[("a.txt", &("{total:1},".repeat(20_000) + "{my.total}"))]);
+    let mut server = project.serve();
+    let preview = server.ok(TOOL, rename(Value::Null));
+    assert!(preview.contains("{my.sum}") && !preview.contains("total"), "{preview}");
+    server.ok(TOOL, rename(20_001));
+    assert!(project.text("a.txt") == "{sum:1},".repeat(20_000) + "{my.sum}");
+}

@@ -5,9 +5,7 @@ use std::path::Path;
 
 use anyhow::{Context, Result, anyhow};
 
-use crate::fs::Resolved;
-use crate::fs::write::{EditLock, Replacement};
-use crate::work::Control;
+use crate::fs::write;
 
 /// A missing file is an empty one.
 pub fn read(path: &Path) -> Result<String> {
@@ -26,7 +24,6 @@ pub fn replace(path: &Path, before: &str, after: &str) -> Result<()> {
     let existing = dunce::canonicalize(path).ok();
     let before = existing.is_some().then_some(before.as_bytes());
     let absolute = existing.unwrap_or_else(|| path.to_owned());
-    let lock = EditLock::acquire(absolute.parent().unwrap_or(&absolute), &Control::default())?;
-    let file = Resolved { relative: path.display().to_string(), absolute };
-    lock.commit(&[Replacement { file: &file, before, after: after.as_bytes() }])
+    write::replace(&absolute, before, after.as_bytes())
+        .with_context(|| format!("cannot write {}", path.display()))
 }

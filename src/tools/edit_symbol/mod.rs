@@ -2,7 +2,10 @@ mod layout;
 
 use anyhow::{Context, Result, bail, ensure};
 
-use super::{Answer, Call, Choice, Content, Effect, FilePath, Tool, arguments, choices, render};
+use super::{
+    Answer, Call, Choice, Content, DryRun, Effect, FilePath, Tool, arguments, choices, render,
+};
+use crate::refactor::Verb;
 use crate::search::symbols::{self, Name};
 use crate::syntax::{self, Definition, Language};
 use crate::text::{clip, count, matching};
@@ -19,6 +22,7 @@ arguments! {
         action: Action,
         /// The new source, unless deleting
         code: Option<Content>,
+        dry_run: DryRun,
     }
 }
 
@@ -47,44 +51,44 @@ impl Tool for EditSymbol {
             "{} needs code. Nothing was changed. To remove a definition, use action=delete.",
             action.name()
         );
-        let editor = call.workspace.editor(call.control)?;
-        let file = editor.open(&args.file_path)?;
-        editor.check_size(&file.place, code.len())?;
-        let (path, text) = (&file.place.relative.clone(), file.document.text());
-        let language = Language::detect(path, text).with_context(|| {
-            format!("{path} is in no language whose definitions are known. Use string_replace.")
-        })?;
-        let definitions = syntax::definitions(language, text);
-        let target = choose(&args.span_id, &definitions, path)?;
-        let site = Site::new(text, language, target);
-        if matches!(action, Action::Replace | Action::Delete) {
-            site.ensure_separable(&definitions)?;
-        }
-        let (edit, done) = match action {
-            Action::Replace => (site.replace(code), "Replaced"),
-            Action::Delete => (site.delete(), "Deleted"),
-            Action::InsertBefore => (site.insert_before(code)?, "Inserted code before"),
-            Action::InsertAfter => (site.insert_after(code)?, "Inserted code after"),
-        };
-        let splice = matching::splice(text, edit.range, &edit.text);
-        let change = editor.splice(file, &[splice])?;
-        editor.commit(std::slice::from_ref(&change))?;
-
-        let (title, mut answer) = (render::title(target), call.answer());
-        answer.push(match change.is_empty() {
-            true => format!("{path} is unchanged: the code is the same as {title}."),
-            false => format!("{done} {title} in {path}."),
-        });
-        edit.remark.into_iter().for_each(|remark| answer.note(remark));
-        let is_same = |it: &Definition| it.name == target.name && it.scope == target.scope;
-        if action == Action::Replace
-            && !syntax::definitions(language, change.after.text()).iter().any(is_same)
-        {
-            let name = clip(&target.name, 200);
-            answer.note(format!("The new code does not define {name}. Its uses were not changed."));
-        }
-        render::change(&mut answer, &change);
-        Ok(answer)
+        call.edit(args.dry_run, |planner| {
+            let file = planner.open(&args.file_path)?;
+            planner.check_size(&file.place, code.len())?;
+            let (path, text) = (&file.place.relative.clone(), file.document.text());
+            let language = Language::detect(path, text).with_context(|| {
+                format!("{path} is in no language whose definitions are known. Use string_replace.")
+            })?;
+            let definitions = syntax::definitions(language, text);
+            let target = choose(&args.span_id, &definitions, path)?;
+            let site = Site::new(text, language, target);
+            if matches!(action, Action::Replace | Action::Delete) {
+                site.ensure_separable(&definitions)?;
+            }
+            let (edit, verb, place) = match action {
+                Action::Replace => (site.replace(code), Verb::Replace, ""),
+                Action::Delete => (site.delete(), Verb::Delete, ""),
+                Action::InsertBefore => (site.insert_before(code)?, Verb::Insert, "code before "),
+                Action::InsertAfter => (site.insert_after(code)?, Verb::Insert, "code after "),
+            };
+            planner.splice(&file, &[matching::splice(text, edit.range, &edit.text)])?;
+            let title = render::title(target);
+            planner.describe(verb, format!("{place}{title} in {path}"));
+            planner.explain_no_change(format!(
+                "{path} is unchanged: the code is the same as {title}."
+            ));
+            edit.remark.into_iter().for_each(|remark| planner.remark(remark));
+            let is_same = |it: &Definition| it.name == target.name && it.scope == target.scope;
+            let after = planner.open(path)?.document;
+            if action == Action::Replace
+                && !syntax::definitions(language, after.text()).iter().any(is_same)
+            {
+                let name = clip(&target.name, 200);
+                planner.remark(format!(
+                    "The new code does not define {name}. Its uses were not changed."
+                ));
+            }
+            Ok(())
+        })
     }
 }
 

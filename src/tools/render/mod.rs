@@ -5,7 +5,7 @@ mod notes;
 
 use std::ops::RangeInclusive;
 
-pub use change::{change, new_syntax_errors};
+pub use change::{diff, headline, outcome};
 pub use notes::{note_index, note_passed_over, note_timeout, note_unreadable, paths, searched};
 
 use super::Answer;

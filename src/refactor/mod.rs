@@ -1,0 +1,10 @@
+//! Plans of edits. A plan is a value that can be shown, made and taken back. Nothing here writes.
+
+mod entries;
+mod plan;
+mod planner;
+mod replacement;
+
+pub use plan::{Content, FileChange, Plan, Verb};
+pub use planner::{Files, OpenFile, Planner};
+pub use replacement::Replacement;

@@ -1,0 +1,31 @@
+use anyhow::Result;
+
+use super::{Answer, Call, DryRun, Effect, FilePath, Tool, arguments};
+use crate::refactor::Verb;
+
+pub struct MoveFile;
+
+arguments! {
+    pub struct Arguments {
+        file_path: FilePath,
+        /// Its whole new path, or a folder ending in /
+        new_path: String,
+        dry_run: DryRun,
+    }
+}
+
+impl Tool for MoveFile {
+    const NAME: &str = "move_file";
+    const DESCRIPTION: &str = "Move or rename a file or folder, never onto another.";
+    const EFFECT: Effect = Effect::Edits;
+
+    type Arguments = Arguments;
+
+    fn call(call: &Call, args: Arguments) -> Result<Answer> {
+        call.edit(args.dry_run, |planner| {
+            let (from, to) = planner.move_entry(&args.file_path, &args.new_path)?;
+            planner.describe(Verb::Move, format!("{} to {}", from.relative, to.relative));
+            Ok(())
+        })
+    }
+}
