@@ -4,7 +4,9 @@ mod entries;
 mod plan;
 mod planner;
 mod replacement;
+mod symbol;
 
 pub use plan::{Content, FileChange, Plan, Verb};
 pub use planner::{Files, OpenFile, Planner};
 pub use replacement::Replacement;
+pub use symbol::{Action, SymbolEdit};

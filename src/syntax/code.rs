@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use super::Language;
 use super::rewritten::Rewritten;
+use crate::text::Splice;
 
 /// All of a file's code as one text in one language. For plain source that is the file itself.
 pub struct Code<'a> {
@@ -44,6 +45,16 @@ impl<'a> Code<'a> {
             Some(embedded) => embedded.to_original(bytes),
             None => bytes,
         }
+    }
+
+    /// Changes of `text` as changes of the file. `None` if one of them reaches beyond the code.
+    pub fn splices_in_file(&self, splices: Vec<Splice>) -> Option<Vec<Splice>> {
+        let in_file = |Splice { range, text }| {
+            let bytes = self.to_file(range.clone());
+            let is_same = self.file.get(bytes.clone()) == self.text().get(range);
+            is_same.then_some(Splice { range: bytes, text })
+        };
+        splices.into_iter().map(in_file).collect()
     }
 
     /// Where a byte of the file lies in `text`, unless it is no code.

@@ -6,6 +6,7 @@ pub mod chunks;
 mod code;
 mod definition;
 pub mod documents;
+mod editing;
 mod extract;
 mod facts;
 mod language;
@@ -16,6 +17,7 @@ mod names;
 mod parse;
 mod rewritten;
 mod spec;
+mod structure;
 mod testing;
 #[cfg(test)]
 mod tests;
@@ -24,10 +26,12 @@ mod uses;
 pub use check::{SyntaxError, new_errors};
 pub use code::Code;
 pub use definition::{Definition, Kind};
+pub use editing::Blocks;
 pub use facts::FileFacts;
 pub use languages::Language;
 pub use lexis::lines_in_strings;
 pub use spec::{Conventions, MethodsElsewhere};
+pub use structure::Structure;
 pub use testing::{Testing, is_test_file, is_test_folder, tested_name};
 pub use uses::{Receiver, Use, UseKind, supertypes, uses};
 

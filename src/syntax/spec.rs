@@ -3,6 +3,7 @@
 
 use super::budget::Budget;
 use super::check::Check;
+use super::editing::Editing;
 use super::extract::Extracted;
 use super::lexis::Lexis;
 use super::{Code, Definition, Language, Testing};
@@ -22,6 +23,7 @@ pub(super) struct Spec {
     pub comments: Comments,
     pub recovery: Recovery,
     pub tests: Tests,
+    pub editing: Editing,
     pub conventions: Conventions,
 }
 

@@ -27,6 +27,27 @@ fn check(path: &str, before: &str, cases: &[(&str, &str, &str, &str)]) {
     assert!(wrong.is_empty(), "{}", wrong.join("\n"));
 }
 
+/// Each case is a file's name and text, an action, a span id, the code, and the text afterwards.
+/// Without that text the edit must be refused.
+#[track_caller]
+fn check_each(cases: &[(&str, &str, &str, &str, &str, Option<&str>)]) {
+    let project = Project::new(&[]);
+    let (mut server, mut wrong) = (project.serve(), Vec::new());
+    for (path, before, action, id, code, after) in cases {
+        project.write(path, before);
+        let edit = json!({"file_path": path, "span_id": id, "action": action, "code": code});
+        let (reply, found) = (server.call("edit_symbol", edit), project.text(path));
+        let is_refused = reply.is_error && reply.text.contains("string_replace");
+        if found != after.unwrap_or(before) || is_refused != after.is_none() {
+            wrong.push(format!(
+                "{action} {id} {code:?} in {before:?} gave {found:?}\n{}",
+                reply.text
+            ));
+        }
+    }
+    assert!(wrong.is_empty(), "{}", wrong.join("\n"));
+}
+
 #[test]
 fn code_is_fitted_however_it_was_indented() {
     let after = "class A:\n    def f(self):\n        if x:\n\n            return 2\n";
@@ -177,14 +198,15 @@ fn unclear_edits_are_refused_and_ids_settle_them() {
     let plain = json!({"file_path": "a.txt", "span_id": "x", "action": "delete"});
     assert!(server.error("edit_symbol", plain).contains("string_replace"));
     assert_eq!(project.text("a.py"), before);
-    assert_snapshot!(server.ok("edit_symbol", edit("A.x@6", "replace", "def y(s, v): (2")), @r"
+    let broken = server.error("edit_symbol", edit("A.x@6", "replace", "def y(s, v): (2"));
+    assert!(broken.contains("syntax error") && broken.contains("\na.py:5: "), "{broken}");
+    assert_snapshot!(server.ok("edit_symbol", edit("A.x@6", "replace", "def y(s, v): 2")), @r"
     Replaced method A.x in a.py.
-    a.py:5: new syntax error: cannot parse `def y(s, v): (2`
     @@ 4
          def x(s): 1
     -    @x.setter
     -    def x(s, v): 2
-    +    def y(s, v): (2
+    +    def y(s, v): 2
     [@x.setter was part of the definition, and the new code lacks it.]
     ");
 }
@@ -240,4 +262,85 @@ fn the_only_member_of_a_go_group_is_edited_inside_it() {
             ],
         );
     }
+}
+
+#[test]
+#[rustfmt::skip]
+fn a_deletion_takes_all_that_belongs_to_the_definition() {
+    check_each(&[
+        ("a.js", "module.exports = function f() {\n  a()\n}\n\nb()\n", "delete", "f", "", Some("b()\n")),
+        ("a.kt", "context(l: Log)\nfun a() {\n}\n\nfun b() {\n}\n", "delete", "a", "", Some("fun b() {\n}\n")),
+        ("a.py", "class A:\n    def f(s):\n        1\n\n    # Later.\n", "delete", "f", "", Some("class A:\n    pass\n\n    # Later.\n")),
+        ("a.py", "class A(\n    B,\n):\n    x = 1\ny = 2\n", "delete", "x", "", Some("class A(\n    B,\n):\n    pass\ny = 2\n")),
+        ("a.py", "class A: x = 1\n", "delete", "x", "", Some("class A: pass\n")),
+        ("a.c", "int a() {\r  return 1;\r}\r\r// B.\rint b() {}\r", "delete", "a", "", Some("// B.\rint b() {}\r")),
+        ("a.js", "const a = 1, b = 2;\n", "delete", "a", "", Some("const b = 2;\n")),
+        ("a.js", "const a = 1, b = 2;\n", "delete", "b", "", Some("const a = 1;\n")),
+        ("a.rs", "enum E { A, B, C }\n", "delete", "B", "", Some("enum E { A, C }\n")),
+        ("a.rs", "enum E {\n    A, // One.\n    B\n}\n", "delete", "B", "", Some("enum E {\n    A // One.\n}\n")),
+        ("a.scala", "case class P(x: Int, y: Int)\n", "delete", "y", "", Some("case class P(x: Int)\n")),
+        ("S.java", "enum S {\n  A(1),\n  B(2);\n\n  S(int n) {}\n}\n", "delete", "B", "", Some("enum S {\n  A(1),\n  ;\n\n  S(int n) {}\n}\n")),
+    ]);
+}
+
+#[test]
+#[rustfmt::skip]
+fn a_deletion_leaves_what_belongs_to_the_file_or_to_others() {
+    check_each(&[
+        ("a.ts", "/// <reference types=\"node\" />\n// A.\nfunction a() {}\n", "delete", "a", "", Some("/// <reference types=\"node\" />\n")),
+        ("a.ts", "// @ts-nocheck\nfunction a() {}\n", "insert_before", "a", "function z() {}", Some("// @ts-nocheck\nfunction z() {}\nfunction a() {}\n")),
+        ("a.py", "T = \"\"\"\n# end\"\"\"\ndef f():\n    1\n", "delete", "f", "", Some("T = \"\"\"\n# end\"\"\"\n")),
+        ("a.py", "X = 1,\ndef f():\n    1\n", "delete", "f", "", Some("X = 1,\n")),
+        ("a.c", "static struct conf {\n  int port;\n} settings;\n", "delete", "settings", "", None),
+        ("a.c", "typedef struct node {\n  int v;\n} node_t;\n", "delete", "node", "", None),
+        ("a.c", "#ifdef W\nint put(long c)\n#else\nint put(int c)\n#endif\n{\n}\n", "delete", "put", "", None),
+        ("a.c", "char *a, *b;\n", "delete", "a", "", None),
+        ("a.go", "package a\n\nconst (\n\tA = iota\n\tB\n)\n", "delete", "A", "", None),
+        ("a.go", "package a\n\nvar a, b = 1, 2\n", "delete", "a", "", None),
+        ("a.py", "a = self.b = 1\n", "delete", "a", "", None),
+        ("a.py", "a, *b = c\n", "delete", "a", "", None),
+        ("a.js", "const a = 1,\n  b = 2;\n", "delete", "b", "", None),
+        ("a.js", "later(function tick() {}, 5)\n", "delete", "tick", "", None),
+        ("a.js", "if (old)\n  A.f = function () {}\nstart()\n", "delete", "f", "", None),
+        ("a.sh", "if a; then\n  B=1\nfi\n", "delete", "B", "", None),
+    ]);
+}
+
+#[test]
+#[rustfmt::skip]
+fn a_replacement_may_repeat_its_line_and_keeps_its_separator() {
+    check_each(&[
+        ("a.js", "module.exports = function f() {\n  a()\n}\n\nb()\n", "replace", "f", "module.exports = function f(x) {\n}", Some("module.exports = function f(x) {\n}\n\nb()\n")),
+        ("a.js", "module.exports = function f() {\n  a()\n}\n\nb()\n", "replace", "f", "function f(x) {\n}", Some("module.exports = function f(x) {\n}\n\nb()\n")),
+        ("a.h", "typedef struct n {\n  int a;\n} n_t;\n", "replace", "n", "typedef struct n {\n  int b;\n} n_t;", Some("typedef struct n {\n  int b;\n} n_t;\n")),
+        ("a.js", "class A { f() {} }\n", "replace", "f", "f() { if (a) {} }", Some("class A { f() { if (a) {} } }\n")),
+        ("a.py", "a, b = 1, 2\n", "replace", "a", "a, b = 3, 4", None),
+        ("a.rs", "enum E {\n    A, // Old.\n    B,\n}\n", "replace", "A", "C // New.", Some("enum E {\n    C, // New.\n    B,\n}\n")),
+        ("S.java", "enum S {\n  A(1),\n  B(2);\n\n  S(int n) {}\n}\n", "replace", "B", "C(3),", Some("enum S {\n  A(1),\n  C(3);\n\n  S(int n) {}\n}\n")),
+        ("a.go", "package a\n\ntype (\n\tA int\n\tB int\n)\n", "replace", "B", "type B bool", Some("package a\n\ntype (\n\tA int\n\tB bool\n)\n")),
+        ("a.go", "package a\n\ntype (\n\tA int\n\tB int\n)\n", "replace", "B", "func B() {}", None),
+        ("a.kt", "context(l: Log)\nfun a() {\n}\n\nfun b() {\n}\n", "replace", "a", "fun a(n: Int) {\n}", Some("context(l: Log)\nfun a(n: Int) {\n}\n\nfun b() {\n}\n")),
+        ("a.js", "const o = { a() {}, b() {} };\n", "replace", "a", "a() {} // Why.", None),
+        ("a.c", "int a(void) {}\nint b(void) {}\n/* End. */\n", "replace", "a", "int a(void) {} /* Open", None),
+        ("a.py", "class A:\n    def f(s):\n        0\n", "replace", "f", "def f(s):\n    return g(\n        1,\n    )", Some("class A:\n    def f(s):\n        return g(\n            1,\n        )\n")),
+    ]);
+}
+
+#[test]
+#[rustfmt::skip]
+fn inserted_code_finds_its_place_in_or_beside_a_list() {
+    check_each(&[
+        ("S.java", "enum S {\n  A(1),\n  B(2);\n\n  S(int n) {}\n}\n", "insert_after", "B", "C(3)", Some("enum S {\n  A(1),\n  B(2),\n  C(3);\n\n  S(int n) {}\n}\n")),
+        ("S.java", "enum S {\n  A(1),\n  B(2);\n\n  S(int n) {}\n}\n", "insert_after", "B", "int n;", Some("enum S {\n  A(1),\n  B(2);\n  int n;\n\n  S(int n) {}\n}\n")),
+        ("S.java", "enum S { A, B }\n", "insert_after", "A", "C", Some("enum S { A, C, B }\n")),
+        ("a.c", "enum {\n\tA,\t/* a */\n\tB\t/* b */\n};\n", "insert_after", "B", "C\t/* c */", Some("enum {\n\tA,\t/* a */\n\tB,\t/* b */\n\tC\t/* c */\n};\n")),
+        ("a.rs", "struct P {\n    x: u8\n}\n", "insert_after", "x", "y: u8", Some("struct P {\n    x: u8,\n    y: u8\n}\n")),
+        ("a.c", "int a, b;\n", "insert_after", "a", "long c;", Some("int a, b;\nlong c;\n")),
+        ("a.go", "package a\n\ntype (\n\tA int\n\tB int\n)\n", "insert_after", "A", "func F() {}", Some("package a\n\ntype (\n\tA int\n\tB int\n)\n\nfunc F() {}\n")),
+        ("a.go", "package a\n\nconst (\n\tA = iota\n\tB\n)\n", "insert_after", "B", "const C = 7", Some("package a\n\nconst (\n\tA = iota\n\tB\n\tC = 7\n)\n")),
+        ("a.js", "module.exports = function f() {\n  a()\n}\n\nb()\n", "insert_before", "f", "const n = 1", Some("const n = 1\n\nmodule.exports = function f() {\n  a()\n}\n\nb()\n")),
+        ("a.kt", "context(l: Log)\nfun a() {\n}\n\nfun b() {\n}\n", "insert_before", "a", "val n = 1", Some("val n = 1\n\ncontext(l: Log)\nfun a() {\n}\n\nfun b() {\n}\n")),
+        ("a.py", "class A: x = 1\n", "insert_after", "x", "y = 2", None),
+        ("a.py", "def a():\n    1\n\n\ndef b():\n    2\n", "insert_after", "a", "@cached", None),
+    ]);
 }

@@ -3,6 +3,7 @@
 mod check;
 mod lexis;
 
+use crate::syntax::editing::{Blocks, Editing};
 use crate::syntax::extract::recover;
 use crate::syntax::spec::{Comments, Conventions, Files, MethodsElsewhere, Recovery, Spec, Tests};
 use crate::syntax::{Language, Testing};
@@ -32,6 +33,14 @@ pub(super) static SPEC: Spec = Spec {
         files: &["test_*", "test-*", "*_test", "*-test", "*.test", "test", "tests"],
         files_in_test_folders: &[],
         recognise: Some(|definition, _| Testing::by_name(definition, &["test"])),
+    },
+    editing: Editing {
+        blocks: Blocks::NeverEmpty {
+            starts: &["then", "else", "do", "{", "("],
+            ends: &["fi", "else", "elif", "done", "}", ")"],
+        },
+        pragmas: &["shellcheck shell"],
+        ..Editing::PLAIN
     },
     conventions: Conventions {
         modules_hold_methods: false,

@@ -5,6 +5,7 @@ mod lexis;
 
 use super::c_family::{self, Dialect};
 use crate::syntax::Language;
+use crate::syntax::editing::Editing;
 use crate::syntax::spec::{Comments, Conventions, Files, MethodsElsewhere, Recovery, Spec};
 
 pub(super) static SPEC: Spec = Spec {
@@ -32,6 +33,7 @@ pub(super) static SPEC: Spec = Spec {
         has_multiline_quotes: false,
     },
     tests: c_family::TESTS,
+    editing: Editing { pragmas: &["nolintbegin", "nolintend"], ..Editing::PLAIN },
     conventions: Conventions {
         modules_hold_methods: false,
         methods_elsewhere: MethodsElsewhere::Nowhere,

@@ -6,6 +6,7 @@ mod lexis;
 mod tests;
 
 use crate::syntax::check::{Check, slips};
+use crate::syntax::editing::Editing;
 use crate::syntax::spec::{Comments, Conventions, Files, MethodsElsewhere, Recovery, Spec, Tests};
 use crate::syntax::{Language, Testing};
 
@@ -46,6 +47,7 @@ pub(super) static SPEC: Spec = Spec {
             Testing::by_mark(definition, head, &marks)
         }),
     },
+    editing: Editing::PLAIN,
     conventions: Conventions {
         modules_hold_methods: false,
         methods_elsewhere: MethodsElsewhere::Nowhere,

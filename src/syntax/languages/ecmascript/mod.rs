@@ -6,6 +6,7 @@ pub(super) mod lexis;
 mod tests;
 
 use crate::syntax::budget::Budget;
+use crate::syntax::editing::Editing;
 use crate::syntax::extract::{Extracted, recover};
 use crate::syntax::spec::Tests;
 use crate::syntax::{Code, Kind};
@@ -40,3 +41,26 @@ pub(super) fn without_statements(mut extracted: Extracted) -> Extracted {
     }
     extracted
 }
+
+pub(super) const EDITING: Editing = Editing {
+    exports: &["module.exports=", "export="],
+    pragmas: &[
+        "/// <",
+        "@ts-nocheck",
+        "@ts-check",
+        "@flow",
+        "@noflow",
+        "@jsx",
+        "-environment ",
+        "@file",
+        "@module ",
+        "@packagedocumentation",
+        "eslint-disable ",
+        "eslint-disable*",
+        "eslint-enable",
+        "eslint-env",
+        "/* global",
+        "biome-ignore-all",
+    ],
+    ..Editing::PLAIN
+};

@@ -3,6 +3,7 @@
 mod lexis;
 
 use crate::syntax::check::{Check, slips};
+use crate::syntax::editing::{Editing, Groups};
 use crate::syntax::extract::recover;
 use crate::syntax::spec::{Comments, Conventions, Files, MethodsElsewhere, Recovery, Spec, Tests};
 use crate::syntax::{Definition, Language, Testing};
@@ -27,6 +28,14 @@ pub(super) static SPEC: Spec = Spec {
         files: &["*_test"],
         files_in_test_folders: &[],
         recognise: Some(recognise_test),
+    },
+    editing: Editing {
+        groups: Some(Groups {
+            keywords: &["const", "type", "var"],
+            other_keywords: &["func", "import"],
+        }),
+        pragmas: &["//go:build", "// +build", "//go:generate"],
+        ..Editing::PLAIN
     },
     conventions: Conventions {
         modules_hold_methods: false,

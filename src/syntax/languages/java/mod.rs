@@ -3,6 +3,7 @@
 mod lexis;
 
 use crate::syntax::check::{Check, slips};
+use crate::syntax::editing::Editing;
 use crate::syntax::extract::recover;
 use crate::syntax::spec::{Comments, Conventions, Files, MethodsElsewhere, Recovery, Spec, Tests};
 use crate::syntax::{Definition, Language, Testing};
@@ -32,6 +33,7 @@ pub(super) static SPEC: Spec = Spec {
         files_in_test_folders: &["Test*", "*TestCase", "*Spec", "*IT"],
         recognise: Some(recognise_test),
     },
+    editing: Editing { semicolon_ends_variants: true, ..Editing::PLAIN },
     conventions: Conventions {
         modules_hold_methods: false,
         methods_elsewhere: MethodsElsewhere::Nowhere,

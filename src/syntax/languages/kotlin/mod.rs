@@ -7,6 +7,7 @@ mod tests;
 
 use crate::syntax::Language;
 use crate::syntax::check::{Check, slips};
+use crate::syntax::editing::Editing;
 use crate::syntax::spec::{Comments, Conventions, Files, MethodsElsewhere, Recovery, Spec, Tests};
 
 pub(super) static SPEC: Spec = Spec {
@@ -34,6 +35,7 @@ pub(super) static SPEC: Spec = Spec {
         files_in_test_folders: &["Test*", "*TestCase", "*Spec", "*IT"],
         recognise: Some(super::java::recognise_test),
     },
+    editing: Editing { semicolon_ends_variants: true, prefaces: &["context"], ..Editing::PLAIN },
     conventions: Conventions {
         modules_hold_methods: false,
         methods_elsewhere: MethodsElsewhere::Nowhere,

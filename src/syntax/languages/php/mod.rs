@@ -3,6 +3,7 @@
 mod lexis;
 
 use crate::syntax::check::{Check, slips};
+use crate::syntax::editing::Editing;
 use crate::syntax::extract::recover;
 use crate::syntax::spec::{Comments, Conventions, Files, MethodsElsewhere, Recovery, Spec, Tests};
 use crate::syntax::{Language, Testing};
@@ -34,6 +35,10 @@ pub(super) static SPEC: Spec = Spec {
             Testing::by_mark(definition, head, &["Test"])
                 .or(Testing::by_name(definition, &["test"]))
         }),
+    },
+    editing: Editing {
+        pragmas: &["phpcs:disable", "phpcs:enable", "phpcs:ignorefile"],
+        ..Editing::PLAIN
     },
     conventions: Conventions {
         modules_hold_methods: false,

@@ -6,6 +6,7 @@ mod skeleton;
 #[cfg(test)]
 mod tests;
 
+use crate::syntax::editing::{Blocks, Editing};
 use crate::syntax::spec::{Comments, Conventions, Files, MethodsElsewhere, Recovery, Spec, Tests};
 use crate::syntax::{Language, Testing};
 
@@ -34,6 +35,22 @@ pub(super) static SPEC: Spec = Spec {
         files: &["test_*", "*_test", "*_tests", "test", "tests"],
         files_in_test_folders: &[],
         recognise: Some(|definition, _| Testing::by_name(definition, &["test"])),
+    },
+    editing: Editing {
+        blocks: Blocks::Indented { filler: "pass" },
+        pragmas: &[
+            "# coding",
+            "# encoding:",
+            "mypy:",
+            "pyright:",
+            "ruff:",
+            "flake8:",
+            "pylint: skip",
+            "fmt: o",
+            "isort:",
+            "# %%",
+        ],
+        ..Editing::PLAIN
     },
     conventions: Conventions {
         modules_hold_methods: false,

@@ -3,6 +3,7 @@
 mod check;
 mod lexis;
 
+use crate::syntax::editing::Editing;
 use crate::syntax::extract::recover;
 use crate::syntax::spec::{Comments, Conventions, Files, MethodsElsewhere, Recovery, Spec, Tests};
 use crate::syntax::{Language, Testing};
@@ -32,6 +33,16 @@ pub(super) static SPEC: Spec = Spec {
         files: &["test_*", "*_test", "*_spec", "spec_*"],
         files_in_test_folders: &[],
         recognise: Some(|definition, _| Testing::by_name(definition, &["test_"])),
+    },
+    editing: Editing {
+        pragmas: &[
+            "frozen_string_literal",
+            "# coding:",
+            "# encoding:",
+            "# typed:",
+            "rubocop:enable",
+        ],
+        ..Editing::PLAIN
     },
     conventions: Conventions {
         modules_hold_methods: true,

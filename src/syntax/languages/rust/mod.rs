@@ -3,6 +3,7 @@
 mod check;
 mod lexis;
 
+use crate::syntax::editing::Editing;
 use crate::syntax::extract::recover;
 use crate::syntax::spec::{Comments, Conventions, Files, MethodsElsewhere, Recovery, Spec, Tests};
 use crate::syntax::{Definition, Kind, Language, Testing};
@@ -28,6 +29,7 @@ pub(super) static SPEC: Spec = Spec {
         files_in_test_folders: &["*"],
         recognise: Some(recognise_test),
     },
+    editing: Editing::PLAIN,
     conventions: Conventions {
         modules_hold_methods: false,
         methods_elsewhere: MethodsElsewhere::ImplBlocks,

@@ -6,6 +6,7 @@ mod tests;
 
 use crate::syntax::Language;
 use crate::syntax::check::{Check, slips};
+use crate::syntax::editing::Editing;
 use crate::syntax::extract::recover;
 use crate::syntax::spec::{Comments, Conventions, Files, MethodsElsewhere, Recovery, Spec, Tests};
 
@@ -35,6 +36,7 @@ pub(super) static SPEC: Spec = Spec {
         files_in_test_folders: &["Test*", "*TestCase", "*Suite"],
         recognise: Some(super::java::recognise_test),
     },
+    editing: Editing::PLAIN,
     conventions: Conventions {
         modules_hold_methods: false,
         methods_elsewhere: MethodsElsewhere::Nowhere,

@@ -23,6 +23,7 @@ pub(super) const TSX: Spec = Spec {
         has_multiline_quotes: false,
     },
     tests: ecmascript::TESTS,
+    editing: ecmascript::EDITING,
     conventions: Conventions {
         modules_hold_methods: false,
         methods_elsewhere: MethodsElsewhere::Nowhere,

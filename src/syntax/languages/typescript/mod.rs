@@ -30,6 +30,7 @@ pub(super) static SPEC: Spec = Spec {
         has_multiline_quotes: false,
     },
     tests: ecmascript::TESTS,
+    editing: ecmascript::EDITING,
     conventions: Conventions {
         modules_hold_methods: false,
         methods_elsewhere: MethodsElsewhere::Nowhere,

@@ -1,0 +1,95 @@
+use anyhow::{Result, bail, ensure};
+
+use super::{
+    Answer, Call, Choice, Content, DryRun, Effect, FilePath, Tool, arguments, choices, render,
+};
+use crate::refactor::{self, Planner, SymbolEdit, Verb};
+use crate::search::symbols::{self, Name};
+use crate::syntax::Definition;
+use crate::text::{clip, count};
+
+pub struct EditSymbol;
+
+arguments! {
+    pub struct Arguments {
+        file_path: FilePath,
+        /// The definition, such as Cart.total
+        span_id: String,
+        /// The edit
+        action: Action,
+        /// The new source, unless deleting
+        code: Option<Content>,
+        dry_run: DryRun,
+    }
+}
+
+choices! {
+    pub enum Action {
+        Replace = "replace",
+        InsertBefore = "insert_before",
+        InsertAfter = "insert_after",
+        Delete = "delete",
+    }
+}
+
+const LISTED_CANDIDATES: usize = 20;
+
+impl Tool for EditSymbol {
+    const NAME: &str = "edit_symbol";
+    const DESCRIPTION: &str = "Replace, delete or insert beside a whole definition, decorators included. Fits the indentation.";
+    const EFFECT: Effect = Effect::Edits;
+
+    type Arguments = Arguments;
+
+    fn call(call: &Call, args: Arguments) -> Result<Answer> {
+        let code = args.code.as_deref().unwrap_or_default();
+        ensure!(
+            args.action == Action::Delete || !code.trim().is_empty(),
+            "{} needs code. Nothing was changed. To remove a definition, use action=delete.",
+            args.action.name()
+        );
+        call.edit(args.dry_run, |planner| plan(planner, &args, code))
+    }
+}
+
+fn plan(planner: &mut Planner, args: &Arguments, code: &str) -> Result<()> {
+    let (action, verb, place) = match args.action {
+        Action::Replace => (refactor::Action::Replace, Verb::Replace, ""),
+        Action::Delete => (refactor::Action::Delete, Verb::Delete, ""),
+        Action::InsertBefore => (refactor::Action::InsertBefore, Verb::Insert, "code before "),
+        Action::InsertAfter => (refactor::Action::InsertAfter, Verb::Insert, "code after "),
+    };
+    let file = planner.open(&args.file_path)?;
+    let path = &file.place.relative;
+    let target =
+        SymbolEdit { action, code }.plan(planner, &file, |all| choose(&args.span_id, all, path))?;
+    let title = render::title(&target);
+    planner.describe(verb, format!("{place}{title} in {path}"));
+    planner.explain_no_change(format!("{path} is unchanged: the code is the same as {title}."));
+    Ok(())
+}
+
+fn choose<'a>(id: &str, definitions: &'a [Definition], path: &str) -> Result<&'a Definition> {
+    let name = Name::parse(id)?;
+    match name.select(definitions, path)[..] {
+        [] => bail!(symbols::explain_miss(&name, definitions, path)),
+        [only] => Ok(only),
+        ref several => {
+            let id = |it: &Definition| format!("{}@{}", it.qualified_name(), it.name_line);
+            let (number, shown) = (count(several.len(), "definition"), clip(name.written(), 100));
+            ensure!(
+                several.iter().any(|it| id(it) != id(several[0])),
+                "{shown} names {number} on one line of {path}. Nothing was changed. Use string_replace."
+            );
+            let listed = several.iter().take(LISTED_CANDIDATES);
+            let listed: Vec<String> =
+                listed.map(|it| format!("{}: {}", render::located(path, it), id(it))).collect();
+            let more =
+                if several.len() > listed.len() { "\n[view_code lists the rest.]" } else { "" };
+            bail!(
+                "{shown} names {number}. Nothing was changed. Give one of these ids as span_id:\n{}{more}",
+                listed.join("\n")
+            )
+        }
+    }
+}
