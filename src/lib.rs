@@ -19,6 +19,8 @@ pub mod index;
 
 pub mod vectors;
 
+pub mod resolve;
+
 pub mod search;
 
 pub mod refactor;

@@ -1,5 +1,6 @@
 //! Symbol look-up, grep, references and ranking, all over one snapshot.
 
+pub mod calls;
 pub mod grep;
 pub mod pattern;
 pub mod prominence;

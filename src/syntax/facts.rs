@@ -2,6 +2,7 @@
 
 use super::budget::Budget;
 use super::extract::layers::Layers;
+use super::program::{Program, stored_outline};
 use super::{Code, Definition};
 
 #[derive(Clone, Debug, Default)]
@@ -10,6 +11,8 @@ pub struct FileFacts {
     pub definitions: Vec<Definition>,
     /// Calls such as `it("...")` and the suites around them, each named by its title.
     pub test_blocks: Vec<Definition>,
+    /// Imports and exports, and the declared types, parameters and bases of what other files can see.
+    pub outline: Program,
     /// A limit ended the parse early, so definitions may be missing.
     pub is_cut: bool,
     /// The definitions that chunks follow, where those differ from the reported ones.
@@ -26,7 +29,9 @@ impl FileFacts {
                 extracted.superseding(extract(&Code::plain(code.chunked_as, code.text())).found);
         }
         let Layers { reported, chunked, test_blocks } = Layers::of(code, extracted.found);
-        Self { definitions: reported, test_blocks, is_cut: extracted.is_cut, chunked }
+        let (tree, budget) = (extracted.clean_tree.as_ref(), Budget::for_text(code.text()));
+        let outline = stored_outline(code, tree, &reported, &budget);
+        Self { definitions: reported, test_blocks, outline, is_cut: extracted.is_cut, chunked }
     }
 
     /// The facts of code that could not be parsed at all.

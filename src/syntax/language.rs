@@ -60,6 +60,10 @@ impl Language {
         self.spec().comments.line
     }
 
+    pub fn semantics(self) -> &'static super::program::Semantics {
+        self.spec().semantics
+    }
+
     pub(super) fn grammar(self) -> tree_sitter::Language {
         super::memory::start_counting();
         (self.spec().grammar)()

@@ -15,13 +15,13 @@ pub mod lexis;
 mod memory;
 mod names;
 mod parse;
+pub mod program;
 mod rewritten;
 mod spec;
 mod structure;
 mod testing;
 #[cfg(test)]
 mod tests;
-mod uses;
 
 pub use check::{SyntaxError, new_errors};
 pub use code::Code;
@@ -33,11 +33,10 @@ pub use lexis::lines_in_strings;
 pub use spec::{Conventions, MethodsElsewhere};
 pub use structure::Structure;
 pub use testing::{Testing, is_test_file, is_test_folder, tested_name};
-pub use uses::{Receiver, Use, UseKind, supertypes, uses};
 
 /// Part of the cache key. Raise the first number whenever the facts of a text may come out
 /// differently. A new language changes the key by itself.
-pub const EXTRACTOR_VERSION: u32 = 5 << 8 | Language::ALL.len() as u32;
+pub const EXTRACTOR_VERSION: u32 = 6 << 8 | Language::ALL.len() as u32;
 
 /// The definitions in plain source, in source order with parents before their children.
 pub fn definitions(language: Language, text: &str) -> Vec<Definition> {

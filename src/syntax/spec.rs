@@ -6,6 +6,7 @@ use super::check::Check;
 use super::editing::Editing;
 use super::extract::Extracted;
 use super::lexis::Lexis;
+use super::program::Semantics;
 use super::{Code, Definition, Language, Testing};
 
 pub(super) struct Spec {
@@ -20,6 +21,7 @@ pub(super) struct Spec {
     pub extract: fn(&Code, &Budget) -> Extracted,
     pub lexis: &'static Lexis,
     pub check: &'static Check,
+    pub semantics: &'static Semantics,
     pub comments: Comments,
     pub recovery: Recovery,
     pub tests: Tests,

@@ -1,4 +1,5 @@
-use std::collections::{BTreeMap, HashSet};
+use std::cmp::Reverse;
+use std::collections::{BTreeMap, HashMap, HashSet};
 
 use anyhow::Result;
 
@@ -6,9 +7,9 @@ use super::{
     Answer, Call, Choice, Effect, FilePath, FilePattern, MaxResults, Tool, arguments,
     choice_argument, render,
 };
-use crate::search::references::{self, Bearing, Found, Query, Reference};
+use crate::resolve::Resolver;
+use crate::search::references::{self, Bearing, MOST_HITS, Query, Reference, Target, UseKind};
 use crate::search::symbols::Name;
-use crate::syntax::UseKind;
 use crate::text::{clip, count};
 
 pub struct FindReferences;
@@ -29,133 +30,191 @@ arguments! {
         name: String,
         /// The file that defines the one meant
         file_path: Option<FilePath>,
+        /// A line there that defines or uses it
+        line: Option<u32> => least(1),
         /// Default any
         kind: Option<UseKind>,
         file_pattern: FilePattern,
         max_results: Option<MaxResults>,
+        /// Rows to skip
+        offset: Option<usize>,
+        /// Only count strings, comments and namesakes
+        uses_only: bool,
     }
 }
 
 impl Tool for FindReferences {
     const NAME: &str = "find_references";
-    const DESCRIPTION: &str = "List every whole-word use of a name, with its kind and enclosing definition. Doubtful uses come last, marked ?.";
+    const DESCRIPTION: &str = "Every use of a name or its aliases, bound by scopes, imports and types. Sure uses come first, doubtful ones are marked ?.";
     const EFFECT: Effect = Effect::ReadOnly;
 
     type Arguments = Arguments;
 
     fn call(call: &Call, args: Arguments) -> Result<Answer> {
         let name = Name::parse(&args.name)?;
-        let defining =
-            args.file_path.as_deref().map(|path| call.workspace.read(path)).transpose()?;
+        let file = args.file_path.as_deref().map(|path| call.workspace.read(path)).transpose()?;
         let query = Query {
             name: &name,
-            defined_in: defining.as_ref().map(|file| &*file.place.relative),
-            kind: args.kind,
-            most: call.max_results(args.max_results).min(call.max_output() / 8),
+            file: file.as_ref().map(|it| &*it.place.relative),
+            line: args.line,
         };
+        let most = call.max_results(args.max_results).min(call.max_output() / 8);
+        let skipped = args.offset.unwrap_or(0);
         call.wait_for_index();
         call.search(&args.file_pattern, |scope| {
-            let (found, mut answer) = (references::find(scope, &query), call.answer());
+            let (resolver, mut answer) = (&mut Resolver::new(scope.snapshot), call.answer());
+            let mut target = Target::choose(scope, resolver, &query);
+            let found =
+                references::find(scope, resolver, &mut target, MOST_HITS.max(skipped + most));
+            let (mut rows, left_out): (Vec<_>, Vec<_>) = one_per_line(found.all, args.kind)
+                .into_iter()
+                .partition(|it| args.kind.is_none_or(|kind| kind == it.kind));
             let word = clip(&name.bare, 200);
-            if found.references.is_empty() {
-                let (kind, searched) = (query.kind.map_or("use", UseKind::name), render::searched(call, scope));
-                answer.push(match found.other_kinds.is_empty() {
-                    true => format!("No use of {word} {searched}."),
-                    false => format!("No use of {word} {searched} is of the kind {kind}. Its lines: {}.", tally(found.other_kinds.iter().copied())),
-                });
-            } else {
-                answer.push(summary(&word, &found));
+            answer.push(match (&rows[..], args.kind.filter(|_| !left_out.is_empty())) {
+                ([], None) => format!("No use of {word} {}.", render::searched(call, scope)),
+                ([], Some(kind)) => format!(
+                    "No use of {word} {} is of the kind {}. Its lines: {}.",
+                    render::searched(call, scope),
+                    kind.name(),
+                    tally(left_out.iter())
+                ),
+                _ => summary(&word, &rows),
+            });
+            rows.retain(|it| !args.uses_only || it.bearing <= Bearing::Unsure);
+            sort(&mut rows);
+            let end =
+                skipped.min(rows.len()) + list(&mut answer, &rows[skipped.min(rows.len())..], most);
+            render::note_target(&mut answer, &args.name, &query, &target);
+            if !target.is_defined() && !rows.is_empty() {
+                answer.note("No definition was found in the workspace, so no use is sure.");
             }
-            let shown = list(&mut answer, &found.references, query.most);
-            note_definitions(&mut answer, &args.name, &query, &found);
             if !scope.snapshot.is_ready() {
-                answer.note("The index is still being built: no line is missing, but some overrides may be shown as definitions.");
+                answer.note(
+                    "The index is still being built: no line is missing, but more are unsure.",
+                );
             }
             render::note_passed_over(&mut answer, call, scope, |_| true);
             if found.timed_out {
                 render::note_timeout(&mut answer, call);
-            } else if shown < found.references.len() + found.unread {
+            } else if end < rows.len() + found.unread || (skipped > 0 && end <= skipped) {
                 let unread = match found.unread {
                     0 => String::new(),
-                    lines => format!(", and {lines} more were not examined"),
+                    hits => format!(", and {hits} more uses were not examined"),
                 };
-                let raise = if answer.is_full() { "" } else { ", or raise max_results" };
-                let all = count(found.references.len(), "line");
-                answer.cut(format!("Showing {shown} of {all}{unread}. Set kind or file_pattern{raise}."));
+                let (shown, all) = (end.saturating_sub(skipped), count(rows.len(), "line"));
+                let next = if end < rows.len() { format!("offset={end}, ") } else { String::new() };
+                answer.cut(format!(
+                    "Showing {shown} of {all}{unread}. Set {next}kind or file_pattern."
+                ));
             }
             Ok(answer)
         })
     }
 }
 
-/// "cost, matched by name: 5 lines in 2 files (1 definition, 4 call; 1 unsure)"
-fn summary(word: &str, found: &Found) -> String {
-    let all = &found.references;
-    let files: HashSet<u32> = all.iter().map(|it| it.file.id).collect();
-    let mut parts = tally(all.iter().map(|it| it.kind));
-    for (bearing, label) in [(Bearing::Unsure, "unsure"), (Bearing::Other, "probably another")] {
-        match all.iter().filter(|it| it.bearing == bearing).count() {
-            0 => {}
-            lines => parts += &format!("; {lines} {label}"),
-        }
-    }
+/// A line is shown as the use on it that was asked for, or else that matters most.
+fn one_per_line(mut all: Vec<Reference>, asked: Option<UseKind>) -> Vec<Reference> {
+    all.sort_by_key(|it| {
+        (
+            it.hit.file.id,
+            it.hit.line,
+            asked != Some(it.kind),
+            !it.kind.is_code(),
+            it.bearing,
+            it.kind,
+        )
+    });
+    all.dedup_by_key(|it| (it.hit.file.id, it.hit.line));
+    all
+}
+
+fn sort(rows: &mut [Reference]) {
+    let mut sizes: HashMap<String, usize> = HashMap::new();
+    rows.iter().filter_map(receiver).for_each(|it| *sizes.entry(it.to_owned()).or_default() += 1);
+    rows.sort_by_cached_key(|it| {
+        let group =
+            receiver(it).map(|name| (sizes[name], name.to_owned())).filter(|(size, _)| *size > 1);
+        let (size, name) = group.unwrap_or_default();
+        let place = (it.hit.file.role_by_path(), it.hit.file.id, it.hit.line);
+        (it.bearing, Reverse(size), name, it.kind.min(UseKind::Inherits), place)
+    });
+}
+
+fn receiver<'r>(row: &'r Reference) -> Option<&'r str> {
+    row.hit.receiver.as_deref().filter(|_| row.bearing == Bearing::Unsure)
+}
+
+/// "cost: 5 lines in 2 files. Sure: 1 definition, 3 call. Also 1 unsure."
+fn summary(word: &str, rows: &[Reference]) -> String {
+    let files: HashSet<u32> = rows.iter().map(|it| it.hit.file.id).collect();
+    let sure = tally(rows.iter().filter(|it| it.bearing == Bearing::Sure));
+    let labels = [
+        (Bearing::Unsure, "unsure"),
+        (Bearing::Mention, "outside code"),
+        (Bearing::Other, "probably another"),
+    ];
+    let counts = labels
+        .map(|(bearing, label)| (rows.iter().filter(|it| it.bearing == bearing).count(), label));
+    let rest: Vec<String> = counts
+        .iter()
+        .filter(|(lines, _)| *lines > 0)
+        .map(|(lines, label)| format!("{lines} {label}"))
+        .collect();
     format!(
-        "{word}, matched by name: {} in {} ({parts})",
-        count(all.len(), "line"),
-        count(files.len(), "file")
+        "{word}: {} in {}. Sure: {}.{}",
+        count(rows.len(), "line"),
+        count(files.len(), "file"),
+        if sure.is_empty() { "none" } else { &sure },
+        if rest.is_empty() { String::new() } else { format!(" Also {}.", rest.join(", ")) }
     )
 }
 
-fn tally(kinds: impl Iterator<Item = UseKind>) -> String {
+fn tally<'r>(rows: impl Iterator<Item = &'r Reference<'r>>) -> String {
     let mut counts = BTreeMap::<UseKind, usize>::new();
-    kinds.for_each(|kind| *counts.entry(kind).or_default() += 1);
+    rows.for_each(|it| *counts.entry(it.kind).or_default() += 1);
     let parts: Vec<String> =
         counts.iter().map(|(kind, lines)| format!("{lines} {}", kind.name())).collect();
     parts.join(", ")
 }
 
 /// Returns how many fitted.
-fn list(answer: &mut Answer, references: &[Reference], most: usize) -> usize {
-    let mut section = Bearing::Likely;
-    answer.extend(references.iter().take(most).map(|it| {
+fn list(answer: &mut Answer, rows: &[Reference], most: usize) -> usize {
+    let (mut section, mut group) = (Bearing::Sure, None);
+    answer.extend(rows.iter().enumerate().take(most).map(|(index, it)| {
         let heading = match it.bearing {
             same if same == std::mem::replace(&mut section, same) => "",
-            Bearing::Likely => "",
+            Bearing::Sure => "",
             Bearing::Unsure => "Unsure, since the receiver or origin is unknown:\n",
             Bearing::Mention => "Outside code:\n",
             Bearing::Other => "Probably another of that name:\n",
         };
+        let own = receiver(it).filter(|own| {
+            group == Some(*own) || rows.get(index + 1).and_then(receiver) == Some(own)
+        });
+        let subheading = match (std::mem::replace(&mut group, own), own) {
+            (before, Some(name)) if before != own => format!("On `{name}`:\n"),
+            (Some(_), None) if it.bearing == Bearing::Unsure => "On others:\n".to_owned(),
+            _ => String::new(),
+        };
         let mark = if matches!(it.bearing, Bearing::Unsure | Bearing::Other) { "?" } else { "" };
-        let within =
-            it.within.as_ref().map_or(String::new(), |name| format!(" in {}", clip(name, 120)));
+        let within = scope_of(it).map_or(String::new(), |name| format!(" in {}", clip(&name, 120)));
+        let (hit, kind) = (&it.hit, it.kind.name());
         format!(
-            "{heading}{}:{}: [{}{mark}{within}] {}",
-            it.file.path(),
-            it.line,
-            it.kind.name(),
-            it.text
+            "{heading}{subheading}{}:{}: [{kind}{mark}{within}] {}",
+            hit.file.path(),
+            hit.line,
+            hit.text
         )
     }))
 }
 
-fn note_definitions(answer: &mut Answer, given: &str, query: &Query, found: &Found) {
-    let distinct = found.candidates.iter().filter(|it| it.is_chosen && it.is_distinct());
-    // Overloads are one thing.
-    let distinct: HashSet<(u32, &str)> =
-        distinct.map(|it| (it.file.id, &*it.definition.scope)).collect();
-    if found.is_widened {
-        let place = query.defined_in.map_or(String::new(), |path| format!(" in {path}"));
-        let given = clip(given, 200);
-        answer.note(format!(
-            "No {given} is defined{place}, so every definition of that name is meant."
-        ));
-    } else if distinct.len() > 1 {
-        answer.note(format!(
-            "{} definitions share this name. Qualify it or set file_path to tell their uses apart.",
-            distinct.len()
-        ));
-    } else if found.candidates.is_empty() && !found.references.is_empty() {
-        answer
-            .note("No definition was found in the workspace, so these may not all mean one thing.");
-    }
+/// The definition around a row, with at most one qualifier.
+fn scope_of(row: &Reference) -> Option<String> {
+    let around = row.hit.within.as_ref();
+    let owner = row.hit.owner.clone().filter(|it| !it.is_empty() && row.kind <= UseKind::Override);
+    owner.or_else(|| {
+        around.map(|it| {
+            if it.owner().is_empty() { it.name.clone() } else { [it.owner(), &it.name].join(".") }
+        })
+    })
 }

@@ -1,6 +1,9 @@
-use anyhow::Result;
+use anyhow::{Result, ensure};
 
-use super::{Answer, Call, Choice, Effect, FilePattern, Tool, arguments, choice_argument, render};
+use super::{
+    Answer, Call, Choice, Effect, FilePath, FilePattern, Tool, arguments, choice_argument,
+    go_to_definition, render,
+};
 use crate::search::symbols::{self, Likeness, Name, Symbol};
 use crate::syntax::Kind;
 use crate::text::{Lines, count};
@@ -26,6 +29,10 @@ arguments! {
         file_pattern: FilePattern,
         /// Default 20
         max_results: Option<usize> => least(1),
+        /// With line: go to the definition that the name means there
+        file_path: Option<FilePath>,
+        /// A line that uses the name
+        line: Option<u32> => least(1),
     }
 }
 
@@ -48,9 +55,21 @@ impl Tool for FindSymbol {
             Some(Kind::Function) => kind.is_callable(),
             Some(asked) => kind == asked,
         };
+        let file = args.file_path.as_deref().map(|path| call.workspace.read(path)).transpose()?;
+        let path = file.as_ref().map(|it| &*it.place.relative);
+        ensure!(
+            path.is_some() || args.line.is_none(),
+            "line needs file_path. Give both, or neither."
+        );
         call.wait_for_index();
         call.search(&args.file_pattern, |scope| {
-            let (exact, mut answer) = (symbols::exact(scope, &name, &wanted), call.answer());
+            let mut answer = call.answer();
+            if let Some(path) = path
+                && go_to_definition::answer(&mut answer, call, scope, &name, path, args.line)?
+            {
+                return Ok(answer);
+            }
+            let exact = symbols::exact(scope, &name, &wanted);
             let (mut alike, indexed) =
                 symbols::similar(scope, &name, &wanted, most + exact.symbols.len());
             let listed = alike.len();
@@ -91,7 +110,7 @@ impl Tool for FindSymbol {
     }
 }
 
-fn with_signature(Symbol { file, definition }: &Symbol) -> String {
+pub(super) fn with_signature(Symbol { file, definition }: &Symbol) -> String {
     let located = render::located(file.path(), definition);
     let Some(source) = file.read() else { return located };
     source.verify();

@@ -10,6 +10,7 @@ mod find_files;
 mod find_references;
 mod find_symbol;
 mod folder_map;
+mod go_to_definition;
 mod grep;
 mod limits;
 mod list_files;
@@ -23,6 +24,7 @@ mod sets;
 mod spec;
 mod string_replace;
 mod undo_edit;
+mod trace_calls;
 mod vector_index;
 mod view_code;
 mod workspace_info;
@@ -55,6 +57,7 @@ pub const TOOLS: &[&dyn AnyTool] = &[
     &find_definition::FindClass,
     &find_symbol::FindSymbol,
     &find_references::FindReferences,
+    &trace_calls::TraceCalls,
     &view_code::ViewCode,
     &read_file::ReadFile,
     &find_files::FindFiles,

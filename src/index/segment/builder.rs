@@ -71,6 +71,9 @@ impl Builder {
             format::write_definitions(all, &mut self.blobs);
             Span::new(start..self.blobs.len())
         });
+        if language.is_some() {
+            doc.outline = Span::append(&facts.outline.to_bytes(), &mut self.blobs);
+        }
         if facts.is_cut {
             doc.flags |= Doc::CUT;
         }
@@ -102,6 +105,7 @@ impl Builder {
                 stamp: stamp.0,
                 path: Span::append(old.path.of(blobs), &mut self.blobs),
                 definitions: Span::append(old.definitions.of(blobs), &mut self.blobs),
+                outline: Span::append(old.outline.of(blobs), &mut self.blobs),
                 test_blocks: Span::append(old.test_blocks.of(blobs), &mut self.blobs),
                 titles: Span::append(old.titles.of(blobs), &mut self.blobs),
                 grams: Span::append(segment.grams_of(old), &mut self.grams),

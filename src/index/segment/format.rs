@@ -62,6 +62,8 @@ pub struct Doc {
     pub path: Span,
     pub definitions: Span,
     pub test_blocks: Span,
+    /// A `Program`, for a file with code.
+    pub outline: Span,
     /// The chunks whose embedded text is not headed by their definition's name.
     pub titles: Span,
     pub grams: Span,

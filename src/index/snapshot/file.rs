@@ -100,6 +100,11 @@ impl<'a> Facts<'a> {
         format::read_definitions(self.segment.blob(self.doc.test_blocks))
     }
 
+    /// The bytes of the file's outline. Empty without code, and for a file too large to parse.
+    pub fn outline(self) -> &'a [u8] {
+        self.segment.blob(self.doc.outline)
+    }
+
     /// For each chunk, the scope and name that head its embedded text.
     pub fn chunk_titles(self) -> Vec<(&'a str, &'a str)> {
         let definitions: Vec<_> = self.definitions().collect();

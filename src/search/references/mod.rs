@@ -1,176 +1,208 @@
-//! Every line that holds a name as a whole word, with its kind and how likely it is to mean the
-//! definition asked about. Nothing here decides whether a line is listed, only where and how.
+//! Every use of a name, and how each bears on the definition meant.
+//!
+//! It is a text search, for the name and then for each alias that it has, after which each hit is
+//! resolved. Resolving decides where a line is listed, and never whether it is.
 
-mod candidates;
-mod hierarchy;
-mod meaning;
-mod modules;
+mod hits;
+mod target;
 
-use std::collections::HashMap;
-use std::ops::Range;
+use foldhash::HashSet;
 
 use super::Scope;
-use super::symbols::{self, Name};
-use crate::index::grams::Requirement;
-use crate::index::{File, Source};
-use crate::syntax::{self, Language, UseKind};
-use crate::text::{Lines, clip_around, matching};
-use crate::work::parallel;
-pub use candidates::Candidate;
-use hierarchy::Hierarchy;
-use meaning::Reader;
+use crate::index::File;
+use crate::resolve::{Alias, Resolver};
+use crate::syntax::Language;
+use crate::syntax::lexis::Context;
+use crate::syntax::program::{Role, Traits};
+pub use hits::{Hit, hits_in};
+pub use target::{Query, Target, definition_of};
 
-/// Lines past this many are counted but not parsed, unless more are asked for.
-const MOST_LINES: usize = 20_000;
-const MOST_WORDS_PER_LINE: usize = 16;
-const LINE_BYTES: usize = 160;
-
-pub struct Query<'a> {
-    pub name: &'a Name,
-    /// The file whose definition is meant.
-    pub defined_in: Option<&'a str>,
-    pub kind: Option<UseKind>,
-    pub most: usize,
-}
+/// Hits past this many are counted but not resolved, unless more are asked for.
+pub const MOST_HITS: usize = 20_000;
+/// A name with more aliases than this is searched under the first ones.
+const MOST_ALIASES: usize = 200;
 
 #[derive(Default)]
-pub struct Found<'a> {
-    /// Every definition of the bare name, in any file.
-    pub candidates: Vec<Candidate<'a>>,
-    /// No definition fits the query's qualifiers and file, so all are taken as meant.
-    pub is_widened: bool,
-    /// In the order to show them.
-    pub references: Vec<Reference<'a>>,
-    /// The kinds of the lines that the query's kind left out.
-    pub other_kinds: Vec<UseKind>,
-    /// Lines that hold the word but were not looked at.
+pub struct References<'a> {
+    /// By word, file and offset.
+    pub all: Vec<Reference<'a>>,
+    /// Hits that were not looked at.
     pub unread: usize,
     pub timed_out: bool,
 }
 
 pub struct Reference<'a> {
-    pub file: File<'a>,
-    pub line: u32,
+    pub hit: Hit<'a>,
     pub kind: UseKind,
     pub bearing: Bearing,
-    /// The definition around it, with at most one qualifier.
-    pub within: Option<String>,
-    pub text: String,
+    /// It is written with another name than the definition's.
+    pub is_alias: bool,
 }
 
-/// How a line bears on the definition meant.
+/// How a word bears on the definition meant.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Bearing {
-    Likely,
+    /// Scopes, imports and types bind it to the definition, or to one that overrides it or that it
+    /// overrides.
+    Sure,
     Unsure,
     /// It is not code.
     Mention,
-    /// It probably means something else of the same name.
+    /// It means something else of the same name.
     Other,
 }
 
-pub fn find<'a>(scope: &Scope<'a>, query: &Query) -> Found<'a> {
-    // `file_pattern` narrows the uses, not what they may refer to.
-    let everywhere = Scope { glob: None, ..*scope };
-    let hierarchy = Hierarchy::new(scope.snapshot);
-    let (candidates, is_widened) = candidates::find(&everywhere, &hierarchy, query);
-    let word = &*query.name.bare;
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum UseKind {
+    Definition,
+    Override,
+    Inherits,
+    Call,
+    Import,
+    OtherCode,
+    String,
+    Comment,
+    Text,
+}
 
-    let mut files = scope.candidates(&Requirement::literal(word));
-    let definers: Vec<u32> =
-        candidates.iter().filter(|it| it.is_chosen).map(|it| it.file.id).collect();
-    files.sort_by_cached_key(|file| !definers.contains(&file.id));
-    let count_lines = |file: &File<'a>| {
-        let lines = words_by_line(&file.read()?.text, word).count();
-        (lines > 0).then_some((*file, lines))
-    };
-    let (mut quotas, searched) =
-        parallel::filter_map_until(&files, || scope.must_stop(), count_lines);
-    let (mut left, mut unread) = (MOST_LINES.max(query.most), 0);
-    for (_, lines) in &mut quotas {
-        let taken = left.min(*lines);
-        (left, unread, *lines) = (left - taken, unread + *lines - taken, taken);
+impl UseKind {
+    pub const ALL: [Self; 9] = [
+        Self::Definition,
+        Self::Override,
+        Self::Inherits,
+        Self::Call,
+        Self::Import,
+        Self::OtherCode,
+        Self::String,
+        Self::Comment,
+        Self::Text,
+    ];
+
+    pub const fn name(self) -> &'static str {
+        match self {
+            Self::Definition => "definition",
+            Self::Override => "override",
+            Self::Inherits => "inherits",
+            Self::Call => "call",
+            Self::Import => "import",
+            Self::OtherCode => "other code",
+            Self::String => "string",
+            Self::Comment => "comment",
+            Self::Text => "text",
+        }
     }
-    quotas.retain(|(_, lines)| *lines > 0);
 
-    let read = |&(file, lines): &(File<'a>, usize)| {
-        Some(in_file(&file.read()?, query, lines, &candidates, &hierarchy))
-    };
-    let (references, parsed) = parallel::filter_map_until(&quotas, || scope.must_stop(), read);
-    let (mut references, left_out): (Vec<_>, Vec<_>) = references
-        .into_iter()
-        .flatten()
-        .partition(|it| query.kind.is_none_or(|kind| kind == it.kind));
-    references.sort_by_key(|it| {
-        (it.bearing, it.kind.min(UseKind::Inherits), it.file.role_by_path(), it.file.id, it.line)
-    });
-    Found {
-        candidates,
-        is_widened,
-        references,
-        other_kinds: left_out.iter().map(|it| it.kind).collect(),
-        unread,
-        timed_out: searched < files.len() || parsed < quotas.len(),
+    pub fn is_code(self) -> bool {
+        self < Self::String
     }
 }
 
-/// One reference for each of the first `most` lines that hold the word.
-fn in_file<'a>(
-    source: &Source<'a>,
-    query: &Query,
+/// A word to search for, in one file or in all.
+#[derive(Clone, PartialEq, Eq, Hash)]
+struct Search {
+    word: String,
+    file: Option<u32>,
+}
+
+/// The uses in the files of `scope`. At most `most` hits are resolved.
+pub fn find<'a>(
+    scope: &Scope<'a>,
+    resolver: &mut Resolver<'a>,
+    target: &mut Target<'a>,
     most: usize,
-    candidates: &[Candidate<'a>],
-    hierarchy: &Hierarchy<'a>,
-) -> Vec<Reference<'a>> {
-    let (file, text) = (source.file, &*source.text);
-    let words: Vec<Range<usize>> =
-        words_by_line(text, &query.name.bare).take(most).flatten().collect();
-    let (language, lines) = (Language::detect(file.path(), text), Lines::new(text));
-    let definitions = source.definitions();
-    let uses = syntax::uses(language, text, &definitions, &words);
-    let reader = Reader::new(source, &definitions, &uses, candidates, hierarchy);
-    let mut known = HashMap::new();
-    let same_line = uses.chunk_by(|a, b| lines.number_at(a.offset) == lines.number_at(b.offset));
-    let references = same_line.filter_map(|uses| {
-        let judged = uses.iter().map(|one| (reader.judge(one, &mut known), one));
-        // A line is shown as the use on it that was asked for, or else that matters most.
-        let ((bearing, kind), one) = judged.min_by_key(|((bearing, kind), _)| {
-            (query.kind != Some(*kind), !kind.is_code(), *bearing, *kind)
-        })?;
-        let line = lines.number_at(one.offset);
-        let within = match one.defines {
-            Some(index) => {
-                Some(last_parts(&definitions[index].scope, 1)).filter(|it| !it.is_empty())
+) -> References<'a> {
+    let spellings = target.languages().filter_map(|it| it.semantics().spellings);
+    let spellings = spellings.flat_map(|spell| spell(&target.word));
+    let words = [target.word.clone()].into_iter().chain(spellings);
+    let mut searches: Vec<Search> = words.map(|word| Search { word, file: None }).collect();
+    let (mut found, mut seen, mut next) = (References::default(), HashSet::default(), 0);
+    let mut aliases: HashSet<Search> = searches.iter().cloned().collect();
+    while let Some(search) = searches.get(next).filter(|_| next < MOST_ALIASES).cloned() {
+        next += 1;
+        let left = most.saturating_sub(found.all.len());
+        // A file that `file_pattern` leaves out can still give the name an alias.
+        let hits = hits::find(scope, resolver, target, &search.word, search.file, left);
+        (found.unread, found.timed_out) =
+            (found.unread + hits.unread, found.timed_out | hits.timed_out);
+        for hit in hits.all {
+            let (kind, bearing) = (kind_of(resolver, &hit), target.bearing(resolver, &hit));
+            if let Some(alias) = hit.alias.as_ref().filter(|_| bearing == Bearing::Sure) {
+                let more = searches_for(resolver, target, hit.file, alias);
+                searches.extend(more.into_iter().filter(|it| aliases.insert(it.clone())));
             }
-            None => {
-                symbols::enclosing(&definitions, line).map(|it| last_parts(&it.qualified_name(), 2))
-            }
-        };
-        let code = lines.get(line).trim_start();
-        let indent = lines.range(line, line).start + lines.get(line).len() - code.len();
-        let text = clip_around(code.trim_end(), one.offset.saturating_sub(indent), LINE_BYTES)
-            .into_owned();
-        Some(Reference { file, line, kind, bearing, within, text })
-    });
-    references.collect()
-}
-
-fn last_parts(name: &str, count: usize) -> String {
-    name.rmatch_indices('.').nth(count - 1).map_or(name, |(at, _)| &name[at + 1..]).to_owned()
-}
-
-/// The occurrences of `word` on each line that has any.
-fn words_by_line<'a>(text: &'a str, word: &'a str) -> impl Iterator<Item = Vec<Range<usize>>> + 'a {
-    let mut offsets = matching::whole_words(text, word).peekable();
-    std::iter::from_fn(move || {
-        let first = *offsets.peek()?;
-        let end = text[first..].find('\n').map_or(text.len(), |end| first + end);
-        let mut words = Vec::new();
-        while let Some(at) = offsets.next_if(|at| *at <= end) {
-            if words.len() < MOST_WORDS_PER_LINE {
-                words.push(at..at + word.len());
+            let is_alias = search.word != target.word;
+            let is_spelling = hit.occurrence.as_ref().is_some_and(|it| it.name == target.word);
+            let is_listed = !is_alias
+                || bearing == Bearing::Sure
+                || (is_spelling && bearing == Bearing::Unsure);
+            if is_listed && scope.includes(&hit.file) && seen.insert((hit.file.id, hit.bytes.start))
+            {
+                found.all.push(Reference { hit, kind, bearing, is_alias });
             }
         }
-        Some(words)
-    })
+    }
+    found
+}
+
+/// What to search for once a sure use in `file` has given the target another name.
+fn searches_for<'a>(
+    resolver: &mut Resolver<'a>,
+    target: &mut Target<'a>,
+    file: File<'a>,
+    alias: &Alias,
+) -> Vec<Search> {
+    let search = |alias: &Alias, file: File| Search {
+        word: alias.name.to_string(),
+        file: (!alias.is_public).then_some(file.id),
+    };
+    let is_word = |name: &str, language: Option<Language>| {
+        language.is_some_and(|it| it.lexis().is_name(name) && !it.lexis().is_keyword(name))
+    };
+    if is_word(&alias.name, file.language()) {
+        return vec![search(alias, file)];
+    }
+    // A default export has no name, so each file that imports it chooses one.
+    let (mut searches, mut exporters, mut seen) = (Vec::new(), vec![file], HashSet::default());
+    while !exporters.is_empty() {
+        let importers = resolver.importers(&std::mem::take(&mut exporters));
+        for (importer, _) in importers.into_iter().filter(|(it, _)| seen.insert(it.id)) {
+            for (alias, meaning) in resolver.imported_names(importer) {
+                if !meaning.symbols.iter().any(|it| target.includes(resolver, it)) {
+                    continue;
+                } else if is_word(&alias.name, importer.language()) {
+                    searches.extend((alias.name != target.word).then(|| search(&alias, importer)));
+                } else {
+                    exporters.push(importer);
+                }
+            }
+        }
+    }
+    searches
+}
+
+fn kind_of(resolver: &mut Resolver, hit: &Hit) -> UseKind {
+    let Some(word) = &hit.occurrence else {
+        return match hit.context {
+            Context::Code if hit.is_definition => UseKind::Definition,
+            Context::Code => UseKind::OtherCode,
+            Context::String => UseKind::String,
+            Context::Comment => UseKind::Comment,
+            Context::Text => UseKind::Text,
+        };
+    };
+    // A later assignment, or a key that the literal's type declares, uses what is defined elsewhere.
+    let is_use =
+        word.role != Role::Definition && word.meanings.iter().any(|it| !it.symbols.is_empty());
+    let defined = word.defines.as_ref().filter(|it| {
+        !is_use && (hit.is_definition || (word.meanings.is_empty() && !it.has(Traits::ASSIGNED)))
+    });
+    match (defined.map(|it| resolver.overridden(it)), word.role) {
+        (Some(above), _) if above.is_foreign || !above.members.is_empty() => UseKind::Override,
+        (Some(_), _) => UseKind::Definition,
+        (None, Role::Definition) if hit.is_definition => UseKind::Definition,
+        (None, Role::Call) => UseKind::Call,
+        (None, Role::Import) => UseKind::Import,
+        (None, Role::Inherits) => UseKind::Inherits,
+        (None, Role::Other | Role::Definition) => UseKind::OtherCode,
+    }
 }

@@ -1,8 +1,10 @@
 //! Looking definitions up by name.
 
+mod enclosing;
 mod gaps;
 mod name;
 
+pub use enclosing::Enclosing;
 pub use gaps::foreign_files;
 pub use name::Name;
 
@@ -16,9 +18,17 @@ use crate::work::parallel;
 /// Until the index can rule them out, very large files beyond this much are named unread.
 const MOST_BYTES_FOR_A_NOTE: u64 = 64 << 20;
 
+#[derive(Clone)]
 pub struct Symbol<'a> {
     pub file: File<'a>,
     pub definition: Definition,
+}
+
+impl Symbol<'_> {
+    /// Tells it from every other definition in the snapshot.
+    pub fn key(&self) -> (u32, usize) {
+        (self.file.id, self.definition.name_bytes.start)
+    }
 }
 
 #[derive(Default)]

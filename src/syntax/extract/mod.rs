@@ -47,6 +47,8 @@ pub(super) struct Extracted {
     pub is_cut: bool,
     /// The tree, if it has errors.
     pub broken_tree: Option<Tree>,
+    /// The tree, if it has none and its offsets are those of the code.
+    pub clean_tree: Option<Tree>,
 }
 
 /// What the parser is given in place of a file's code.
@@ -98,8 +100,12 @@ pub(super) fn find(code: &Code, input: Input, budget: &Budget) -> Extracted {
         if depth < MAX_ITEMS_DEPTH {
             pending.extend(items.into_iter().map(|items| (piece.to_input(items), depth + 1)));
         }
-        if range == (0..whole.len()) && !is_cut && tree.root_node().has_error() {
-            extracted.broken_tree = Some(tree.clone());
+        if range == (0..whole.len()) && !is_cut {
+            match (tree.root_node().has_error(), input) {
+                (true, _) => extracted.broken_tree = Some(tree.clone()),
+                (false, Input::Aligned(_)) => extracted.clean_tree = Some(tree.clone()),
+                (false, Input::Rewritten(_)) => {}
+            }
         }
     }
     extracted.is_cut |= extracted.found.len() >= MAX_DEFINITIONS || budget.is_overdrawn();

@@ -6,7 +6,9 @@ mod notes;
 use std::ops::RangeInclusive;
 
 pub use change::{diff, headline, outcome};
-pub use notes::{note_index, note_passed_over, note_timeout, note_unreadable, paths, searched};
+pub use notes::{
+    note_index, note_passed_over, note_target, note_timeout, note_unreadable, paths, searched,
+};
 
 use super::Answer;
 use crate::syntax::{Definition, Language};

@@ -3,6 +3,7 @@
 use crate::fs::{Glob, is_within};
 use crate::index::File;
 use crate::search::Scope;
+use crate::search::references::{Query, Target};
 use crate::text::{self, clip, count};
 use crate::tools::{Answer, Call};
 
@@ -78,6 +79,22 @@ pub fn note_index(answer: &mut Answer, scope: &Scope) {
             "Partial: the index is {}% built, and lacks {}. Ask again soon; grep and find_function see everything now.",
             scope.snapshot.percent_indexed(),
             count(waiting, "file")
+        ));
+    }
+}
+
+/// Says so if the query did not pick out one definition.
+pub fn note_target(answer: &mut Answer, given: &str, query: &Query, target: &Target) {
+    if target.is_widened {
+        let place = query.file.map_or(String::new(), |path| format!(" in {path}"));
+        let given = crate::text::clip(given, 200);
+        answer.note(format!(
+            "No {given} is defined{place}, so every definition of that name is meant."
+        ));
+    } else if target.distinct > 1 {
+        answer.note(format!(
+            "{} definitions share this name. Qualify it or set file_path to tell their uses apart.",
+            target.distinct
         ));
     }
 }

@@ -14,6 +14,7 @@ pub(super) static SPEC: Spec = Spec {
     extract: |code, budget| c_family::find(code, Dialect::C, budget),
     lexis: &c_family::lexis::C,
     check: &c_family::check::CHECK,
+    semantics: &c_family::semantics::C,
     comments: Comments::SLASHES,
     recovery: Recovery {
         opening: "",

@@ -4,9 +4,13 @@
 mod brackets;
 pub(super) mod check;
 mod declarator;
+mod includes;
 mod lexer;
 pub(super) mod lexis;
+mod lower;
 mod output;
+pub mod semantics;
+mod signatures;
 mod skeleton;
 mod source;
 mod structs;

@@ -25,6 +25,7 @@ pub(super) static SPEC: Spec = Spec {
     extract: |code, budget| c_family::find(code, Dialect::Cpp, budget),
     lexis: &lexis::LEXIS,
     check: &c_family::check::CHECK,
+    semantics: &c_family::semantics::CPP,
     comments: Comments::SLASHES,
     recovery: Recovery {
         opening: "",

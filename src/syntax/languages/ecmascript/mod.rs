@@ -2,6 +2,9 @@
 
 pub(super) mod check;
 pub(super) mod lexis;
+mod lower;
+mod modules;
+pub mod semantics;
 #[cfg(test)]
 mod tests;
 

@@ -1,6 +1,9 @@
 //! Go.
 
 mod lexis;
+mod lower;
+mod modules;
+mod semantics;
 
 use crate::syntax::check::{Check, slips};
 use crate::syntax::editing::{Editing, Groups};
@@ -17,6 +20,7 @@ pub(super) static SPEC: Spec = Spec {
     extract: recover::find,
     lexis: &lexis::LEXIS,
     check: &Check { suspicions: &[slips::dangling_operator], ..Check::BRACKETS },
+    semantics: &semantics::SEMANTICS,
     comments: Comments::SLASHES,
     recovery: Recovery {
         opening: "",

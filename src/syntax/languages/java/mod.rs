@@ -1,6 +1,8 @@
 //! Java.
 
 mod lexis;
+mod lower;
+mod semantics;
 
 use crate::syntax::check::{Check, slips};
 use crate::syntax::editing::Editing;
@@ -21,6 +23,7 @@ pub(super) static SPEC: Spec = Spec {
         suspicions: &[slips::dangling_operator, slips::missing_semicolon],
         ..Check::BRACKETS
     },
+    semantics: &semantics::SEMANTICS,
     comments: Comments::SLASHES,
     recovery: Recovery {
         opening: "",

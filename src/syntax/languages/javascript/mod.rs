@@ -18,6 +18,7 @@ pub(super) static SPEC: Spec = Spec {
     extract: ecmascript::find,
     lexis: &ecmascript::lexis::WITH_JSX,
     check: &ecmascript::check::JAVASCRIPT,
+    semantics: &ecmascript::semantics::JAVASCRIPT,
     comments: Comments::SLASHES,
     recovery: Recovery {
         opening: "",

@@ -23,6 +23,7 @@ pub(super) static SPEC: Spec = Spec {
         suspicions: &[slips::dangling_operator],
         ..Check::BRACKETS
     },
+    semantics: &crate::syntax::program::Semantics::UNLOWERED,
     comments: Comments::SLASHES,
     recovery: Recovery {
         opening: "",

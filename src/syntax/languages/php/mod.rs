@@ -21,6 +21,7 @@ pub(super) static SPEC: Spec = Spec {
         suspicions: &[slips::dangling_operator, slips::missing_semicolon],
         ..Check::BRACKETS
     },
+    semantics: &crate::syntax::program::Semantics::UNLOWERED,
     comments: Comments::SLASHES,
     recovery: Recovery {
         opening: "<?php\n",

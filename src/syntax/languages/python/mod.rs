@@ -2,6 +2,10 @@
 
 mod check;
 mod lexis;
+mod lower;
+mod modules;
+mod semantics;
+mod signatures;
 mod skeleton;
 #[cfg(test)]
 mod tests;
@@ -24,6 +28,7 @@ pub(super) static SPEC: Spec = Spec {
     extract: skeleton::find,
     lexis: &lexis::LEXIS,
     check: &check::CHECK,
+    semantics: &semantics::SEMANTICS,
     comments: Comments::HASH,
     recovery: Recovery {
         opening: "",

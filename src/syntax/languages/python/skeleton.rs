@@ -18,10 +18,10 @@ pub(super) fn find(code: &Code, budget: &Budget) -> Extracted {
 
 /// A statement, the head of a block or a comment, with the lines that continue it.
 #[derive(Clone, Copy)]
-struct Line<'a> {
-    start: usize,
-    indent: usize,
-    code: &'a str,
+pub(super) struct Line<'a> {
+    pub start: usize,
+    pub indent: usize,
+    pub code: &'a str,
 }
 
 /// `None` if brackets or quotes do not pair.
@@ -83,7 +83,7 @@ fn plain_body(text: &str, head: Line) -> Option<(Range<usize>, Vec<Target>)> {
 impl<'a> Line<'a> {
     /// The first line at or after `from`, if the text goes on. Its outermost brackets, strings and
     /// comment go to `replace`, each with a shorter one.
-    fn after(
+    pub fn after(
         text: &'a str,
         from: usize,
         replace: &mut impl FnMut(Range<usize>, &str),
@@ -129,11 +129,11 @@ impl<'a> Line<'a> {
         (depth == 0).then_some(Some(Self { start, indent: first - start, code: &text[first..at] }))
     }
 
-    fn end(self) -> usize {
+    pub fn end(self) -> usize {
         self.start + self.indent + self.code.len()
     }
 
-    fn is_function(self) -> bool {
+    pub fn is_function(self) -> bool {
         self.code.starts_with("def ") || self.code.starts_with("async def ")
     }
 
@@ -159,7 +159,7 @@ impl<'a> Line<'a> {
     }
 }
 
-fn starts_definition(code: &str) -> bool {
+pub(super) fn starts_definition(code: &str) -> bool {
     ["def ", "async def ", "class "].iter().any(|keyword| code.starts_with(keyword))
 }
 

@@ -22,6 +22,7 @@ pub(super) static SPEC: Spec = Spec {
     extract: recover::find,
     lexis: &lexis::LEXIS,
     check: &check::CHECK,
+    semantics: &crate::syntax::program::Semantics::UNLOWERED,
     comments: Comments::HASH,
     recovery: Recovery {
         opening: "",

@@ -2,6 +2,9 @@
 
 mod check;
 mod lexis;
+mod lower;
+mod modules;
+mod semantics;
 
 use crate::syntax::editing::Editing;
 use crate::syntax::extract::recover;
@@ -17,6 +20,7 @@ pub(super) static SPEC: Spec = Spec {
     extract: recover::find,
     lexis: &lexis::LEXIS,
     check: &check::CHECK,
+    semantics: &semantics::SEMANTICS,
     comments: Comments { of_file: Some("//!"), ..Comments::SLASHES },
     recovery: Recovery {
         opening: "",

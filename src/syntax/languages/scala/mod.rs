@@ -24,6 +24,7 @@ pub(super) static SPEC: Spec = Spec {
     extract: recover::find,
     lexis: &lexis::LEXIS,
     check: &Check { suspicions: &[slips::dangling_operator], ..Check::BRACKETS },
+    semantics: &crate::syntax::program::Semantics::UNLOWERED,
     comments: Comments::SLASHES,
     recovery: Recovery {
         opening: "",

@@ -15,6 +15,7 @@ pub(super) const TSX: Spec = Spec {
     extract: typescript::mask::find,
     lexis: &ecmascript::lexis::WITH_JSX,
     check: &ecmascript::check::TSX,
+    semantics: &ecmascript::semantics::TSX,
     comments: Comments::SLASHES,
     recovery: Recovery {
         opening: "",

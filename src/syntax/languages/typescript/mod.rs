@@ -22,6 +22,7 @@ pub(super) static SPEC: Spec = Spec {
     extract: mask::find,
     lexis: &ecmascript::lexis::WITHOUT_JSX,
     check: &ecmascript::check::TYPESCRIPT,
+    semantics: &ecmascript::semantics::TYPESCRIPT,
     comments: Comments::SLASHES,
     recovery: Recovery {
         opening: "",

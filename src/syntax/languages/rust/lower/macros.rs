@@ -1,0 +1,168 @@
+//! The code in a macro's brackets, which the grammar leaves as tokens.
+
+use tree_sitter::Node;
+
+use super::{array, paths};
+use crate::syntax::names::is_word;
+use crate::syntax::program::{Base, ExprId, Lowering, NodeExt, Role, ScopeKind, Space};
+
+pub(super) fn invocation(cx: &mut Lowering, node: Node) -> Option<ExprId> {
+    let (path, tree) = (node.field("macro")?, node.find("token_tree")?);
+    let name = cx.text(path).rsplit(':').next().unwrap_or_default();
+    let used = paths::path(cx, path, Space::Macro);
+    cx.set_role(used, Role::Call);
+    let inside =
+        tree.start_byte() + 1..tree.end_byte().saturating_sub(1).max(tree.start_byte() + 1);
+    let is_item = !cx.current().kind.is_local();
+    if is_item
+        && cx.fragment(("", ""), inside.clone(), |cx, root| items(cx, root)).is_some_and(|it| it)
+    {
+        return Some(ExprId::UNKNOWN);
+    }
+    if cx.is_outline() {
+        return Some(ExprId::UNKNOWN);
+    }
+    let as_list = cx.fragment(("const _:_=[", "\n];"), inside.clone(), |cx, root| {
+        root.first().and_then(|it| it.field("value")).map(|list| arguments(cx, list, name))
+    });
+    let value = as_list.flatten().or_else(|| {
+        cx.fragment(("const _:_={", "\n};"), inside, |cx, root| {
+            root.first().into_iter().for_each(|it| _ = cx.field(it, "value"));
+            ExprId::UNKNOWN
+        })
+    });
+    if value.is_none() {
+        tokens(cx, tree);
+    }
+    Some(match name {
+        "panic" | "unreachable" | "todo" | "unimplemented" | "bail" => ExprId::NOTHING,
+        "format" => cx.builtin("String", &[]),
+        _ => value.unwrap_or_default(),
+    })
+}
+
+/// Lowers the text if it is items, as that of `thread_local!` is.
+fn items(cx: &mut Lowering, root: Node) -> bool {
+    let is_items = root.parts().iter().all(|it| it.kind() != "expression_statement");
+    if is_items {
+        cx.children(root);
+    }
+    is_items
+}
+
+fn arguments(cx: &mut Lowering, list: Node, name: &str) -> ExprId {
+    if name == "vec" {
+        return array(cx, list);
+    }
+    let template = match name {
+        "format" | "format_args" | "print" | "println" | "eprint" | "eprintln" | "panic"
+        | "unreachable" | "todo" | "unimplemented" | "anyhow" | "bail" | "trace" | "debug"
+        | "info" | "warn" | "error" => Some(0),
+        "write" | "writeln" | "assert" | "debug_assert" | "ensure" => Some(1),
+        "assert_eq" | "assert_ne" | "debug_assert_eq" | "debug_assert_ne" => Some(2),
+        _ => None,
+    };
+    let parts = list.parts();
+    let is_named = |it: &Node| template.is_some() && it.kind() == "assignment_expression";
+    let named: Vec<&str> =
+        parts.iter().filter(|it| is_named(it)).map(|it| cx.text_of(*it, "left")).collect();
+    for (index, part) in parts.iter().enumerate() {
+        if template == Some(index) && part.kind().ends_with("string_literal") {
+            captures(cx, *part, &named);
+        } else if is_named(part) {
+            cx.field(*part, "right");
+        } else {
+            cx.lower(*part);
+        }
+    }
+    ExprId::UNKNOWN
+}
+
+/// The variables that a format string names, as in `{count}`.
+fn captures(cx: &mut Lowering, string: Node, named: &[&str]) {
+    let text = cx.text(string);
+    for (at, _) in text.match_indices('{') {
+        let rest = &text[at + 1..];
+        let name = &rest[..rest.find(|it| !is_word(it)).unwrap_or(rest.len())];
+        let is_escaped =
+            (at - text[..at].trim_end_matches('{').len()) % 2 == 1 || text[..at].ends_with("\\u");
+        let is_name = name.starts_with(|it: char| !it.is_ascii_digit()) && !named.contains(&name);
+        if is_name && !is_escaped && rest[name.len()..].starts_with(['}', ':']) {
+            cx.written_at(
+                Base::Scope(cx.scope()),
+                name,
+                string.start_byte() + at + 1,
+                Space::Value,
+            );
+        }
+    }
+}
+
+/// Reads the paths and chains of calls in tokens that are no Rust. A name by itself could be
+/// anything to the macro, so it is left without a meaning.
+pub(super) fn tokens(cx: &mut Lowering, tree: Node) {
+    if cx.is_outline() {
+        return;
+    }
+    let all: Vec<Node> = tree.children(&mut tree.walk()).filter(|it| !it.is_extra()).collect();
+    let text = |cx: &Lowering<'_>, at: usize| {
+        all.get(at).map_or(' ', |it| cx.text(*it).chars().next().unwrap_or(' '))
+    };
+    let mut chain: Option<(ExprId, Node)> = None;
+    for (at, token) in all.iter().enumerate() {
+        let (before, after) =
+            (all.get(at.wrapping_sub(1)).map_or("", |it| cx.text(*it)), text(cx, at + 1));
+        let is_path = all.get(at + 1).is_some_and(|it| cx.text(*it) == "::");
+        let is_name = matches!(token.kind(), "identifier" | "self" | "super" | "crate")
+            || cx.text(*token) == "$crate";
+        let start = chain.map_or(*token, |(_, start)| start);
+        let space = match after {
+            _ if is_path => Space::Type,
+            '!' if text(cx, at + 2) != '='
+                && all.get(at + 1).is_some_and(|it| cx.text(*it) == "!") =>
+            {
+                Space::Macro
+            }
+            _ => Space::Any,
+        };
+        chain = match (token.kind(), before) {
+            ("token_tree" | "token_repetition", _) => {
+                cx.within(ScopeKind::Block, *token, |cx| {
+                    stacker::maybe_grow(64 << 10, 1 << 20, || tokens(cx, *token))
+                });
+                let callee = chain.filter(|_| text(cx, at) == '(');
+                callee.map(|(callee, start)| (unknown_call(cx, callee), start))
+            }
+            ("identifier", ".") => {
+                let space = if after == '(' { Space::Method } else { Space::Field };
+                Some((
+                    cx.member_after(chain.map(|it| it.0).unwrap_or_default(), start, *token, space),
+                    start,
+                ))
+            }
+            (_, "::") if is_name => {
+                let before = chain.unwrap_or((ExprId::UNKNOWN, *token));
+                Some((paths::segment(cx, Some(before), *token, space), start))
+            }
+            (
+                _,
+                "fn" | "let" | "mut" | "struct" | "enum" | "mod" | "type" | "trait" | "$" | "#",
+            ) => None,
+            ("self", _) if !is_path => Some((cx.lower(*token), *token)),
+            _ if is_name
+                && (is_path || matches!(after, '(' | '.' | '!') || text(cx, at).is_uppercase()) =>
+            {
+                Some((paths::segment(cx, None, *token, space), *token))
+            }
+            _ if cx.text(*token) == "?" => {
+                chain.map(|(it, start)| (cx.implied_calls(it, &["unwrap"]), start))
+            }
+            _ => chain.filter(|_| matches!(cx.text(*token), "." | "::")),
+        };
+    }
+}
+
+fn unknown_call(cx: &mut Lowering, callee: ExprId) -> ExprId {
+    let any = crate::syntax::program::Argument { is_spread: true, ..ExprId::UNKNOWN.into() };
+    cx.call(callee, vec![any])
+}

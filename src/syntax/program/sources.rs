@@ -1,0 +1,119 @@
+//! The ways from a text to a program: outlines, excerpts and preludes.
+
+use std::sync::{Arc, OnceLock};
+
+use tree_sitter::Tree;
+
+use super::lowering::State;
+use super::{Focus, OutlineFrom, Program, Semantics, outline};
+use crate::syntax::budget::Budget;
+use crate::syntax::parse::parse;
+use crate::syntax::rewritten::Rewritten;
+use crate::syntax::{Code, Definition, Language};
+
+/// The outline that the index keeps. `tree` is that of the whole code, if it parsed without errors.
+pub(in crate::syntax) fn stored_outline(
+    code: &Code,
+    tree: Option<&Tree>,
+    definitions: &[Definition],
+    budget: &Budget,
+) -> Program {
+    let semantics = code.language.semantics();
+    let whole = match (&semantics.outline, tree) {
+        (OutlineFrom::Demand { imports, .. }, _) => {
+            return Program {
+                imports: imports(code.text()),
+                is_partial: true,
+                ..Program::default()
+            };
+        }
+        (OutlineFrom::Tree(_), Some(tree)) => {
+            let mut state = State::new(code.language, semantics, true);
+            state.add(tree.root_node(), code.text(), &|at| code.to_file(at..at).start, budget);
+            Lowered { program: state.program, is_broken: false }
+        }
+        (OutlineFrom::Tree(_), None) => lowered(code, None, true, budget),
+        (OutlineFrom::Signatures(reduce), _) => {
+            lowered(code, reduce(code.text()).as_ref(), true, budget)
+        }
+    };
+    whole.outline(definitions)
+}
+
+/// The outline of a file whose stored one is partial.
+pub fn whole_outline(code: &Code, definitions: &[Definition]) -> Program {
+    let budget = Budget::for_text(code.text());
+    match code.language.semantics().outline {
+        OutlineFrom::Demand { imports, signatures } => {
+            let reduced = signatures(code.text(), definitions);
+            let whole = lowered(code, Some(&reduced), true, &budget);
+            Program { imports: imports(code.text()), ..whole.outline(definitions) }
+        }
+        _ => stored_outline(code, None, definitions, &budget),
+    }
+}
+
+pub fn excerpt(code: &Code, focus: &Focus) -> Program {
+    // A focus has the file's offsets, and embedded code is short.
+    let kept = (!code.is_embedded()).then(|| focus.apply(code.text()));
+    lowered(code, kept.as_ref(), false, &Budget::for_text(code.text())).program.indexed()
+}
+
+/// `language` is that in which the prelude is written.
+pub fn prelude(language: Language) -> Arc<Program> {
+    static PRELUDES: [OnceLock<Arc<Program>>; Language::ALL.len()] =
+        [const { OnceLock::new() }; Language::ALL.len()];
+    let lower = || {
+        let code = Code::plain(language, language.semantics().prelude.1);
+        Arc::new(excerpt(&code, &Focus::default()))
+    };
+    PRELUDES[language as usize].get_or_init(lower).clone()
+}
+
+struct Lowered {
+    program: Program,
+    is_broken: bool,
+}
+
+impl Lowered {
+    fn outline(self, definitions: &[Definition]) -> Program {
+        let mut outline = outline::reduced(&self.program);
+        let is_hidden = self.is_broken || outline.bindings.is_empty();
+        outline::adopt(&mut outline, definitions, is_hidden);
+        outline.indexed()
+    }
+}
+
+/// Parses and lowers `reduced`, or else all of the code.
+fn lowered(code: &Code, reduced: Option<&Rewritten>, is_outline: bool, budget: &Budget) -> Lowered {
+    let semantics: &Semantics = code.language.semantics();
+    let text = reduced.map_or(code.text(), Rewritten::text);
+    let prepared = semantics.prepare.map(|prepare| prepare(text));
+    let text = prepared.as_deref().unwrap_or(text);
+    let place = |at: usize| {
+        let at = reduced.map_or(at, |reduced| reduced.to_original(at..at).start);
+        code.to_file(at..at).start
+    };
+    let mut state = State::new(code.language, semantics, is_outline);
+    let Some(parsed) = parse(code.language, text, budget) else {
+        return Lowered { program: state.program, is_broken: true };
+    };
+    let root = parsed.tree.root_node();
+    state.add(root, text, &place, budget);
+    Lowered { program: state.program, is_broken: parsed.is_cut || root.has_error() }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_prelude_parses() {
+        for language in Language::ALL {
+            let (language, text) = language.semantics().prelude;
+            let code = Code::plain(language, text);
+            let whole = lowered(&code, None, false, &Budget::for_text(code.text()));
+            assert!(!whole.is_broken, "{}: {:?}", language.name(), whole.program.broken);
+        }
+    }
+}
