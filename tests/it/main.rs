@@ -25,6 +25,7 @@ mod ranking;
 mod references;
 mod release;
 mod replace_in_files;
+mod resolving;
 mod resources;
 mod run_tests;
 mod runners;
