@@ -72,6 +72,7 @@ enum Command {
 
 pub fn main() -> ExitCode {
     variables::forget_unfilled();
+    crate::work::complete_environment();
     crate::work::limit_heaps();
     crate::work::signals::survive_size_limit();
     run(&read_command_line()).unwrap_or_else(|error| {

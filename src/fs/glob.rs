@@ -3,7 +3,7 @@
 use anyhow::{Result, anyhow, ensure};
 use globset::{GlobBuilder, GlobSet, GlobSetBuilder};
 
-use super::{Access, Root, is_within};
+use super::{Access, Root, composed, is_within};
 use crate::text::clip;
 
 const LONGEST: usize = 1000;
@@ -77,7 +77,7 @@ impl Glob {
 
     pub fn matches(&self, path: &str) -> bool {
         let is_spelled = self.spelled.as_ref().is_some_and(|spelled| is_within(path, spelled));
-        (is_spelled || self.set.is_match(path)) != self.is_negated
+        (is_spelled || self.set.is_match(&*composed(path))) != self.is_negated
     }
 
     pub fn is_negated(&self) -> bool {
@@ -116,6 +116,7 @@ fn is_anchored(pattern: &str) -> bool {
 }
 
 fn compile(pattern: &str) -> Result<globset::Glob> {
+    let pattern = &*composed(pattern);
     let mut builder = GlobBuilder::new(pattern);
     builder.literal_separator(true).backslash_escape(true).empty_alternates(true);
     builder.build().map_err(|error| {

@@ -1,6 +1,6 @@
 //! Confined paths, ignore rules, globs, walking, journalled writes and watching.
 
-pub mod git;
+pub mod checkout;
 mod glob;
 pub mod journal;
 mod names;
@@ -17,7 +17,8 @@ pub mod write;
 
 pub use glob::Glob;
 pub use names::{
-    ancestors, file_name, is_within, module_stem, parent, path_from_bytes, relative_to, stem,
+    ancestors, composed, file_name, is_within, join, module_stem, parent, path_from_bytes,
+    relative_to, stem,
 };
 pub use private::create_private_dir;
 pub use read::read;

@@ -3,6 +3,9 @@
 use std::borrow::Cow;
 use std::ffi::{OsStr, OsString};
 use std::fmt::Write;
+use std::path::{Path, PathBuf};
+
+use unicode_normalization::UnicodeNormalization;
 
 use crate::text::pattern;
 
@@ -46,8 +49,25 @@ pub fn is_within(path: &str, folder: &str) -> bool {
     relative_to(path, folder).is_some()
 }
 
-pub(super) fn join(folder: &str, name: &str) -> String {
+pub fn join(folder: &str, name: &str) -> String {
     if folder.is_empty() { name.to_owned() } else { [folder, name].join("/") }
+}
+
+/// With each accent joined to its letter, as people type it. macOS has long stored them apart.
+pub fn composed(path: &str) -> Cow<'_, str> {
+    if path.is_ascii() { path.into() } else { path.nfc().collect::<String>().into() }
+}
+
+/// If nothing is at `path`, the entry beside it whose name differs only in how accents are stored.
+pub(super) fn twin_of(path: &Path) -> Option<PathBuf> {
+    let name = path.file_name()?.to_str().filter(|name| !name.is_ascii())?;
+    if path.symlink_metadata().is_ok() {
+        return None;
+    }
+    let wanted = composed(name);
+    let entries = path.parent()?.read_dir().ok()?.flatten();
+    let is_twin = |other: &OsStr| other.to_str().is_some_and(|other| composed(other) == wanted);
+    entries.filter(|entry| is_twin(&entry.file_name())).map(|entry| entry.path()).min()
 }
 
 /// Writes control characters and bytes that are not UTF-8 as `\xNN`, and also the colons of a name

@@ -6,10 +6,13 @@ use std::path::{Component, Path, PathBuf};
 
 use anyhow::{Result, bail, ensure};
 
+use super::checkout::{Checkouts, NoCheckouts};
 use super::names;
 use crate::text::clip;
 
 const VERSION_CONTROL: [&str; 3] = [".git", ".hg", ".svn"];
+/// The one forbidden folder whose name is also given to source, as in Python's own library.
+const MAY_BE_SOURCE: &str = "venv";
 const MOST_LINKS: usize = 40;
 const LONGEST_PATH: usize = 4096;
 
@@ -17,6 +20,7 @@ const LONGEST_PATH: usize = 4096;
 pub struct Root {
     path: PathBuf,
     pub policy: Policy,
+    checkouts: &'static dyn Checkouts,
 }
 
 #[derive(Clone, Debug)]
@@ -48,7 +52,45 @@ impl Root {
         if !path.is_dir() {
             return Err(std::io::ErrorKind::NotADirectory.into());
         }
-        Ok(Self { path, policy })
+        Ok(Self { path, policy, checkouts: &NoCheckouts })
+    }
+
+    /// Lets walks and the list of forbidden folders go by what git tracks and ignores.
+    pub fn with_checkouts(self, checkouts: &'static dyn Checkouts) -> Self {
+        Self { checkouts, ..self }
+    }
+
+    pub fn checkouts(&self) -> &'static dyn Checkouts {
+        self.checkouts
+    }
+
+    /// Whether the policy lets the file at a relative path be read.
+    pub fn may_read(&self, path: &str) -> bool {
+        self.check(path, false, Access::Read).is_ok()
+    }
+
+    /// The policy's check, but a folder that may be source is not forbidden if git tracks it.
+    fn check(&self, path: &str, is_dir: bool, access: Access) -> Result<()> {
+        self.policy.check(path, is_dir, access).or_else(|refusal| {
+            let is_tracked = |folder: &str| {
+                let absolute = self.locate(folder);
+                let top =
+                    super::repository::top_of(&absolute).filter(|it| it.starts_with(&self.path));
+                let top = top.unwrap_or(&self.path);
+                let inside = self.relative(top).and_then(|top| names::relative_to(folder, &top));
+                may_be_source(&absolute)
+                    && inside.is_some_and(|it| self.checkouts.tracked(top).holds(it))
+            };
+            let mut doubtful = names::ancestors(path)
+                .filter(|it| names::file_name(it) == MAY_BE_SOURCE)
+                .peekable();
+            if doubtful.peek().is_none() || !doubtful.all(is_tracked) {
+                return Err(refusal);
+            }
+            let mut policy = self.policy.clone();
+            policy.forbidden_dirs.retain(|name| name != MAY_BE_SOURCE);
+            policy.check(path, is_dir, access)
+        })
     }
 
     pub fn path(&self) -> &Path {
@@ -78,7 +120,7 @@ impl Root {
         if is_cached && !in_version_control(&entry.relative) {
             return Ok(());
         }
-        self.policy.check(&entry.relative, is_dir, Access::Write)
+        self.check(&entry.relative, is_dir, Access::Write)
     }
 
     fn resolve_with(
@@ -125,7 +167,7 @@ impl Root {
                 self.path.display()
             );
         };
-        self.policy.check(&relative, absolute.is_dir(), access)?;
+        self.check(&relative, absolute.is_dir(), access)?;
         Ok(Resolved { relative, absolute })
     }
 
@@ -201,6 +243,11 @@ impl Policy {
     }
 }
 
+/// Whether a forbidden folder counts as source, provided that git tracks it.
+pub(super) fn may_be_source(folder: &Path) -> bool {
+    folder.ends_with(MAY_BE_SOURCE) && !folder.join("pyvenv.cfg").exists()
+}
+
 pub fn in_version_control(path: &str) -> bool {
     path.split('/').any(is_version_control)
 }
@@ -223,6 +270,7 @@ fn follow_links(path: &Path) -> Result<PathBuf> {
             Some(Component::ParentDir) => drop(real.pop()),
             Some(_) => {
                 real.push(&part);
+                real = names::twin_of(&real).unwrap_or(real);
                 if let Ok(target) = real.read_link() {
                     links += 1;
                     ensure!(

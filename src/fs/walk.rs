@@ -3,10 +3,13 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::fs::Metadata;
 use std::io::ErrorKind;
-use std::path::Path;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::thread::JoinHandle;
 
-use super::rules::{RULE_FILES, Rules, Sources};
-use super::{Root, Stamp, names, stamp};
+use super::checkout::{Sources, TrackedFiles, are_current};
+use super::rules::{RULE_FILES, Rules, Verdict};
+use super::{Root, Stamp, names, repository, stamp};
 use crate::work::parallel;
 
 /// A file or a link that walks see.
@@ -24,10 +27,30 @@ pub struct Listed {
 /// Remembers the rules of each folder that it has seen.
 pub struct Walker {
     root: Root,
+    /// The folder that is read even if it is a nested worktree: the root, or one that was named.
+    asked_for: String,
     folders: BTreeMap<String, Rules>,
     unreadable: BTreeSet<String>,
     sources: Sources,
     root_identity: Option<u64>,
+    /// What git tracks, by the folder in which it was asked. It is asked only about ignored paths.
+    tracked: BTreeMap<PathBuf, Arc<TrackedFiles>>,
+    /// The root's answer, which git prepares while a first walk goes on.
+    awaited: Option<JoinHandle<Arc<TrackedFiles>>>,
+}
+
+/// A folder to read, with the rules around it and the number of levels that may still be read.
+struct Visit {
+    folder: String,
+    outer: Rules,
+    depth: usize,
+}
+
+/// An entry that walks see only if git tracks it.
+struct Doubt {
+    path: String,
+    /// Those for what it holds, if it is a folder.
+    rules: Rules,
 }
 
 /// Told of each folder before it is read, so that a watch on it misses nothing.
@@ -40,6 +63,7 @@ struct Contents {
     sources: Sources,
     files: Vec<Listed>,
     folders: Vec<String>,
+    doubts: Vec<Doubt>,
     is_unreadable: bool,
 }
 
@@ -63,13 +87,13 @@ pub fn by_name(root: &Root, path: &str, depth: usize) -> Listing {
         }
         Err(_) => return Default::default(),
     }
-    let mut walker = Walker::new(root.clone());
-    let mut rules = Rules::above(root.path(), &mut walker.sources);
+    let mut walker = Walker { asked_for: path.to_owned(), ..Walker::new(root.clone()) };
+    let mut rules = Rules::above(root, &mut walker.sources);
     let mut folder = String::new();
     for name in path.split('/').filter(|name| !name.is_empty()) {
-        rules = rules.entering(&root.locate(&folder), |_| true, &mut walker.sources);
+        rules = rules.entering(root, &root.locate(&folder), |_| true, &mut walker.sources);
         folder = names::join(&folder, name);
-        if rules.ignores(&root.locate(&folder), true) {
+        if rules.judge(&root.locate(&folder), true) != Verdict::Seen {
             rules = Rules::default();
         }
     }
@@ -87,20 +111,29 @@ impl Walker {
     pub fn new(root: Root) -> Self {
         Self {
             root,
+            asked_for: String::new(),
             folders: BTreeMap::new(),
             unreadable: BTreeSet::new(),
             sources: Vec::new(),
             root_identity: None,
+            tracked: BTreeMap::new(),
+            awaited: None,
         }
     }
 
     /// Everything that walks see at or below `path`, in no order.
     pub fn scan(&mut self, path: &str, on_folder: OnFolder) -> Vec<Listed> {
         if path.is_empty() {
-            *self = Self::new(self.root.clone());
+            // While the earlier walk is held, git's answers to it can be used again.
+            let _earlier = std::mem::replace(self, Self::new(self.root.clone()));
             self.root_identity = self.current_root_identity();
-            let rules = Rules::above(self.root.path(), &mut self.sources);
-            return self.descend(path, rules, usize::MAX, on_folder).0;
+            let (checkouts, folder) = (self.root.checkouts(), self.root.path().to_owned());
+            self.awaited =
+                std::thread::Builder::new().spawn(move || checkouts.tracked(&folder)).ok();
+            let rules = Rules::above(&self.root, &mut self.sources);
+            let files = self.descend(path, rules, usize::MAX, on_folder).0;
+            self.awaited = None;
+            return files;
         }
         if self.folders.remove(path).is_some() {
             self.folders.retain(|folder, _| !names::is_within(folder, path));
@@ -110,13 +143,15 @@ impl Walker {
             return Vec::new();
         };
         let absolute = self.root.locate(path);
-        match absolute.symlink_metadata() {
-            Ok(found) if self.skips(&rules, names::file_name(path), &absolute, found.is_dir()) => {
-                Vec::new()
-            }
-            Ok(found) if found.is_dir() => self.descend(path, rules, usize::MAX, on_folder).0,
-            Ok(found) => listed(path.into(), &found).into_iter().collect(),
-            Err(_) => Vec::new(),
+        let Ok(found) = absolute.symlink_metadata() else { return Vec::new() };
+        let rules = match self.judge(&rules, path, &absolute, found.is_dir()) {
+            Ok(()) => rules,
+            Err(Some(doubt)) if self.is_tracked(&doubt) => doubt.rules,
+            Err(_) => return Vec::new(),
+        };
+        match found.is_dir() {
+            true => self.descend(path, rules, usize::MAX, on_folder).0,
+            false => listed(path.into(), &found).into_iter().collect(),
         }
     }
 
@@ -124,7 +159,18 @@ impl Walker {
     pub fn is_outdated(&self) -> bool {
         self.root_identity.is_none()
             || self.root_identity != self.current_root_identity()
-            || self.sources.iter().any(|(file, then)| !Stamp::at(file).vouches_for(*then))
+            || !are_current(&self.sources)
+    }
+
+    /// The paths that git has begun or ceased to track since it was last asked.
+    pub fn retracked(&mut self) -> Vec<String> {
+        let mut paths = Vec::new();
+        for (folder, known) in self.tracked.iter_mut().filter(|(_, it)| !are_current(&it.sources)) {
+            let earlier = std::mem::replace(known, self.root.checkouts().tracked(folder));
+            let folder = self.root.relative(folder).unwrap_or_default();
+            paths.extend(earlier.difference(known).iter().map(|path| names::join(&folder, path)));
+        }
+        paths
     }
 
     pub fn has_folder(&self, path: &str) -> bool {
@@ -148,16 +194,20 @@ impl Walker {
         on_folder: OnFolder,
     ) -> (Vec<Listed>, Vec<String>) {
         let (mut files, mut folders) = (Vec::new(), Vec::new());
-        let mut level = vec![(top.to_owned(), outer)];
-        for _ in 0..depth {
-            if level.is_empty() {
-                break;
-            }
-            let read = parallel::map(&level, |(folder, outer)| self.read(folder, outer, on_folder));
-            for ((folder, _), contents) in std::mem::take(&mut level).into_iter().zip(read) {
+        let mut level = vec![Visit { folder: top.to_owned(), outer, depth }];
+        let mut doubts = Vec::new();
+        while !level.is_empty() {
+            let read =
+                parallel::map(&level, |visit| self.read(&visit.folder, &visit.outer, on_folder));
+            for (Visit { folder, depth, .. }, contents) in
+                std::mem::take(&mut level).into_iter().zip(read)
+            {
                 files.extend(contents.files);
                 folders.extend(contents.folders.iter().cloned());
-                level.extend(contents.folders.into_iter().map(|f| (f, contents.rules.clone())));
+                let visit =
+                    |folder| Visit { folder, outer: contents.rules.clone(), depth: depth - 1 };
+                level.extend(contents.folders.into_iter().map(visit));
+                doubts.extend(contents.doubts.into_iter().map(|doubt| (doubt, depth - 1)));
                 for source in contents.sources {
                     self.sources.retain(|(known, _)| *known != source.0);
                     self.sources.push(source);
@@ -166,6 +216,28 @@ impl Walker {
                     self.unreadable.insert(folder.clone());
                 }
                 self.folders.insert(folder, contents.rules);
+            }
+            level.retain(|visit| visit.depth > 0);
+            // Doubts wait for the end, so that git has had the time of the whole walk to answer.
+            if !level.is_empty() {
+                continue;
+            }
+            for (doubt, depth) in std::mem::take(&mut doubts) {
+                if !self.is_tracked(&doubt) {
+                    continue;
+                }
+                match self.root.locate(&doubt.path).symlink_metadata() {
+                    Ok(found) if found.is_dir() => {
+                        folders.push(doubt.path.clone());
+                        level.extend((depth > 0).then_some(Visit {
+                            folder: doubt.path,
+                            outer: doubt.rules,
+                            depth,
+                        }));
+                    }
+                    Ok(found) => files.extend(listed(doubt.path, &found)),
+                    Err(_) => {}
+                }
             }
         }
         (files, folders)
@@ -179,32 +251,61 @@ impl Walker {
         let entries = opened.into_iter().flatten().flatten();
         let entries: Vec<_> = entries.map(|entry| (entry.file_name(), entry)).collect();
         let has = |wanted: &str| entries.iter().any(|(name, _)| name == wanted);
-        contents.rules = outer.entering(&absolute, has, &mut contents.sources);
+        // A nested worktree is another branch's copy of the same files.
+        if folder != self.asked_for && has(".git") && repository::is_linked_worktree(&absolute) {
+            return Contents { rules: Rules::default().at_least(Verdict::Hidden), ..contents };
+        }
+        contents.rules = outer.entering(&self.root, &absolute, has, &mut contents.sources);
         for (name, entry) in &entries {
-            let name = names::escape(name);
+            let path = names::join(folder, &names::escape(name));
             let is_dir = entry.file_type().is_ok_and(|kind| kind.is_dir());
-            if self.skips(&contents.rules, &name, &entry.path(), is_dir) {
-                continue;
-            }
-            let path = names::join(folder, &name);
-            if is_dir {
-                contents.folders.push(path);
-            } else {
-                match entry.metadata() {
+            match self.judge(&contents.rules, &path, &entry.path(), is_dir) {
+                Err(doubt) => contents.doubts.extend(doubt),
+                Ok(()) if is_dir => contents.folders.push(path),
+                Ok(()) => match entry.metadata() {
                     Ok(metadata) => contents.files.extend(listed(path, &metadata)),
                     // A folder that may be read but not entered gives names and no more.
                     Err(error) => contents.is_unreadable |= is_refusal(&error),
-                }
+                },
             }
         }
         contents
     }
 
-    fn skips(&self, rules: &Rules, name: &str, absolute: &Path, is_dir: bool) -> bool {
-        let policy = &self.root.policy;
-        policy.hides(name, is_dir)
+    /// An error for an entry that is skipped, with a doubt if git may yet speak for it.
+    fn judge(
+        &self,
+        rules: &Rules,
+        path: &str,
+        absolute: &Path,
+        is_dir: bool,
+    ) -> Result<(), Option<Doubt>> {
+        let (policy, name) = (&self.root.policy, names::file_name(path));
+        let is_forbidden = policy.hides(name, is_dir);
+        if (is_forbidden && !(is_dir && super::root::may_be_source(absolute)))
             || (is_dir && policy.private_dirs.iter().any(|private| private == absolute))
-            || rules.ignores(absolute, is_dir)
+        {
+            return Err(None);
+        }
+        match rules.judge(absolute, is_dir) {
+            Verdict::Hidden => Err(None),
+            Verdict::Seen if !is_forbidden => Ok(()),
+            verdict => {
+                Err(Some(Doubt { path: path.to_owned(), rules: rules.clone().at_least(verdict) }))
+            }
+        }
+    }
+
+    fn is_tracked(&mut self, doubt: &Doubt) -> bool {
+        if let Some(answer) = self.awaited.take().and_then(|thread| thread.join().ok()) {
+            self.tracked.insert(self.root.path().to_owned(), answer);
+        }
+        let top = doubt.rules.nested_top().unwrap_or(self.root.path());
+        if !self.tracked.contains_key(top) {
+            self.tracked.insert(top.to_owned(), self.root.checkouts().tracked(top));
+        }
+        let folder = self.root.relative(top).unwrap_or_default();
+        names::relative_to(&doubt.path, &folder).is_some_and(|path| self.tracked[top].holds(path))
     }
 }
 

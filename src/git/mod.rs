@@ -5,6 +5,7 @@
 
 mod blobs;
 mod changes;
+mod checkouts;
 mod command;
 mod config;
 mod counterparts;
@@ -18,6 +19,7 @@ use std::time::{Duration, Instant};
 use anyhow::{Context, Result};
 pub use blobs::Blob;
 pub use changes::{Change, Changes, Version};
+pub use checkouts::GitCheckouts;
 pub use counterparts::{Counterpart, counterparts, in_main_checkout};
 pub use history::Commit;
 pub use revisions::{CommitId, Comparison};
@@ -32,6 +34,7 @@ pub struct Repository {
     folder: PathBuf,
     /// The folder's path from the top of the checkout, with a final `/` unless it is empty.
     prefix: Vec<u8>,
+    /// Whether older commits are missing, as after `git clone --depth`.
     is_shallow: bool,
     config: Config,
     deadline: Instant,
@@ -46,15 +49,19 @@ impl Repository {
             .transpose()
     }
 
-    fn open_until(folder: &Path, deadline: Instant, control: &Control) -> Result<Self> {
-        let mut repository = Self {
+    fn unexamined(folder: &Path, deadline: Instant, control: &Control) -> Self {
+        Self {
             folder: folder.to_owned(),
             prefix: Vec::new(),
             is_shallow: false,
             config: Config::default(),
             deadline,
             control: control.clone(),
-        };
+        }
+    }
+
+    fn open_until(folder: &Path, deadline: Instant, control: &Control) -> Result<Self> {
+        let mut repository = Self::unexamined(folder, deadline, control);
         let facts = repository.run(&["rev-parse", "--is-shallow-repository", "--show-prefix"])?;
         let mut facts = facts.strip_suffix(b"\n").unwrap_or(&facts).splitn(2, |it| *it == b'\n');
         repository.is_shallow = facts.next() == Some(b"true");
@@ -73,16 +80,6 @@ impl Repository {
 
     pub fn remotes(&self) -> Vec<&str> {
         self.config.subsections("remote")
-    }
-
-    /// Whether older commits are missing, as after `git clone --depth`.
-    pub fn is_shallow(&self) -> bool {
-        self.is_shallow
-    }
-
-    /// Whether tracked files are left off the disk on purpose.
-    pub fn is_sparse(&self) -> bool {
-        self.config.is_on("core.sparsecheckout")
     }
 }
 

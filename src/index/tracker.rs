@@ -49,6 +49,7 @@ impl Tracker {
     pub fn update(&mut self, catalog: &mut Catalog, suspects: Vec<String>, is_for_call: bool) {
         let mut changed = self.watcher.drain();
         changed.extend(suspects);
+        changed.extend(self.walker.retracked());
         if self.walker.is_outdated() || (is_for_call && self.is_scan_due(catalog)) {
             changed.push(String::new());
         } else if is_for_call && catalog.hard_linked.len() <= MOST_HARD_LINKS {

@@ -2,24 +2,19 @@
 
 use std::collections::BTreeSet;
 use std::fmt;
-use std::path::Path;
 
 use anyhow::{Result, bail};
 
-use super::command::{javascript::Package, python};
-use super::framework::{Ecosystem, Framework, is_test_file};
-use super::{Target, disk};
+use super::command::python;
+use super::framework::{Ecosystem, Framework};
+use super::toolchain::javascript::{self, Package};
+use super::toolchain::python::Environment;
+use super::toolchain::{cargo, jvm};
+use super::tree::is_sample;
+use super::{Target, Tree};
 use crate::fs::{ancestors, file_name, is_within, parent};
+use crate::syntax::is_test_file;
 use crate::text::first_few;
-
-/// A workspace, as far as tests are concerned.
-#[derive(Clone, Copy)]
-pub struct Tree<'a> {
-    /// Canonical.
-    pub root: &'a Path,
-    /// Its files that are not ignored, relative to the root.
-    pub files: &'a [&'a str],
-}
 
 /// A folder in which a framework is run.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -29,17 +24,22 @@ pub struct Project {
 }
 
 impl Tree<'_> {
-    /// The outermost projects, the root's first. Members of a larger project are left out.
+    /// The projects, the root's first. One that a run of a larger project takes in is left out.
     pub fn projects(&self) -> Vec<Project> {
         let manifests = self.files.iter().filter(|file| is_manifest(file_name(file)));
         let folders = manifests.map(|file| parent(file));
-        let folders = folders.filter(|folder| !folder.split('/').any(is_sample_folder));
+        let folders = folders.filter(|folder| !is_sample(folder));
         let folders: BTreeSet<&str> = folders.chain([""]).collect();
         let mut projects: Vec<Project> = Vec::new();
         for folder in folders {
-            let outer = projects.iter().filter(|p| is_within(folder, &p.folder));
-            let covered: Vec<_> = outer.map(|project| project.framework.ecosystem()).collect();
-            let found = self.frameworks_in(folder, |ecosystem| !covered.contains(&ecosystem));
+            let is_covered = |ecosystem| {
+                let outer = projects.iter().filter(|it| is_within(folder, &it.folder));
+                outer
+                    .filter(|it| it.framework.ecosystem() == ecosystem)
+                    .any(|it| self.covers(it, folder))
+            };
+            let mut found = self.frameworks_in(folder, |_| true);
+            found.retain(|framework| !is_covered(framework.ecosystem()));
             projects.extend(found.into_iter().map(|f| Project::new(folder, f)));
         }
         let is_python = |project: &Project| project.framework.ecosystem() == Ecosystem::Python;
@@ -47,6 +47,21 @@ impl Tree<'_> {
             projects.push(self.loose_python());
         }
         projects
+    }
+
+    /// Whether a run of `outer` is sure to take in the project of its ecosystem in `inner`.
+    fn covers(&self, outer: &Project, inner: &str) -> bool {
+        match outer.framework.ecosystem() {
+            Ecosystem::Rust => cargo::covers(*self, &outer.folder, inner),
+            Ecosystem::JavaScript => javascript::covers(*self, &outer.folder, inner),
+            Ecosystem::Jvm => jvm::covers(*self, &outer.folder, inner),
+            // `./...` stops at another module.
+            Ecosystem::Go => false,
+            // pytest's report tells afterwards which files it reached. The others search every package.
+            Ecosystem::Python => {
+                outer.framework != Framework::Pytest && self.has(inner, "__init__.py")
+            }
+        }
     }
 
     /// The project nearest to `target`.
@@ -63,7 +78,7 @@ impl Tree<'_> {
             }
             Some(_) => wanted,
         };
-        for folder in ancestors(place).filter(|folder| self.root.join(folder).is_dir()) {
+        for folder in ancestors(place).filter(|folder| self.path(folder).is_dir()) {
             if let Some(found) = self.frameworks_in(folder, fits).into_iter().find_map(as_wanted) {
                 return Ok(Project::new(folder, found));
             }
@@ -78,7 +93,9 @@ impl Tree<'_> {
             })
             .collect();
         match (below.as_slice(), wanted) {
-            ([first, ..], _) if below.iter().all(|p| p.folder == first.folder) => Ok(first.clone()),
+            ([first, ..], _) if below.iter().all(|p| is_within(&p.folder, &first.folder)) => {
+                Ok(first.clone())
+            }
             ([_, ..], _) => bail!(
                 "there are several projects: {}. Pass one of their folders as test_path.",
                 Project::list(&below)
@@ -102,7 +119,7 @@ impl Tree<'_> {
 
     /// The frameworks that `folder` is set up for, the likeliest first.
     fn frameworks_in(&self, folder: &str, fits: impl Fn(Ecosystem) -> bool) -> Vec<Framework> {
-        let full = self.root.join(folder);
+        let full = self.path(folder);
         let mut found = Vec::new();
         if fits(Ecosystem::Python) {
             found.extend(self.python_frameworks_in(folder));
@@ -114,14 +131,36 @@ impl Tree<'_> {
         }
         found.dedup();
         if fits(Ecosystem::JavaScript) {
-            found.extend(Package::read(&full).framework());
+            found.extend(
+                Package::read(*self, folder).framework().or_else(|| self.built_in_runner(folder)),
+            );
         }
         found
     }
 
+    /// Node's and Bun's own runners need no script and no dependency.
+    fn built_in_runner(&self, folder: &str) -> Option<Framework> {
+        if !self.has(folder, "package.json") {
+            return None;
+        }
+        // The tests of a package further down are that package's.
+        let is_own = |file: &&str| {
+            ancestors(parent(file)).find(|it| self.has(it, "package.json")) == Some(folder)
+        };
+        let tests = self.files_in(folder).filter(|file| {
+            Ecosystem::of(file) == Some(Ecosystem::JavaScript) && is_test_file(file)
+        });
+        let is_bun =
+            ["bun.lock", "bun.lockb", "bunfig.toml"].iter().any(|name| self.has(folder, name));
+        tests.filter(is_own).take(TESTS_SAMPLED).find_map(|file| match self.text("", file) {
+            text if is_bun || text.contains("bun:test") => Some(Framework::Bun),
+            text => text.contains("node:test").then_some(Framework::Node),
+        })
+    }
+
     fn python_frameworks_in(&self, folder: &str) -> Vec<Framework> {
-        let full = self.root.join(folder);
-        let mentions = |file: &str, text| disk::read_config(&full.join(file)).contains(text);
+        let full = self.path(folder);
+        let mentions = |file: &str, text| self.text(folder, file).contains(text);
         let mut found = Vec::new();
         let is_django = python::django_script(&full).is_some();
         if full.join("pytest.ini").is_file()
@@ -153,9 +192,11 @@ impl Tree<'_> {
 
     /// pytest also runs tests written for unittest, but unittest overlooks those written for pytest.
     fn installed_python_runner(&self, folder: &str) -> Framework {
-        let sample = self.python_tests(folder).take(PYTHON_TESTS_SAMPLED);
-        let mut sample = sample.map(|file| disk::read_config(&self.root.join(file)));
-        if python::has_pytest(self.root, folder) || !sample.any(|text| text.contains("TestCase")) {
+        let sample = self.python_tests(folder).take(TESTS_SAMPLED);
+        let mut sample = sample.map(|file| self.text("", file));
+        if Environment::for_tests(*self, folder).has("pytest")
+            || !sample.any(|text| text.contains("TestCase"))
+        {
             Framework::Pytest
         } else {
             Framework::Unittest
@@ -167,21 +208,19 @@ impl Tree<'_> {
     }
 
     fn python_tests(&self, folder: &str) -> impl Iterator<Item = &str> {
-        self.files.iter().copied().filter(move |file| {
-            file.ends_with(".py") && is_within(file, folder) && is_test_file(file)
-        })
+        self.files_in(folder).filter(|file| file.ends_with(".py") && is_test_file(file))
     }
 
     /// The language of a file, or the only one in which a folder has tests.
     fn ecosystem_at(&self, place: &str) -> Option<Ecosystem> {
-        if place.is_empty() || self.root.join(place).is_file() {
+        if place.is_empty() || self.path(place).is_file() {
             return Ecosystem::of(place);
         }
         if !self.frameworks_in(place, |_| true).is_empty() {
             return None;
         }
-        let inside = self.files.iter().filter(|file| is_within(file, place));
-        let mut found = inside.filter(|f| is_test_file(f)).filter_map(|f| Ecosystem::of(f));
+        let inside = self.files_in(place);
+        let mut found = inside.filter(|f| is_test_file(f)).filter_map(Ecosystem::of);
         found.next().filter(|first| found.all(|other| other == *first))
     }
 
@@ -211,6 +250,11 @@ impl Project {
         first_few(projects.iter(), MOST_LISTED)
     }
 
+    /// Whether `file` lies in it and is of its language.
+    pub fn holds(&self, file: &str) -> bool {
+        is_within(file, &self.folder) && Ecosystem::of(file) == Some(self.framework.ecosystem())
+    }
+
     fn new(folder: &str, framework: Framework) -> Self {
         let folder = folder.to_owned();
         Self { folder, framework }
@@ -227,7 +271,7 @@ impl fmt::Display for Project {
 }
 
 const MOST_LISTED: usize = 12;
-const PYTHON_TESTS_SAMPLED: usize = 5;
+const TESTS_SAMPLED: usize = 5;
 
 const MANIFESTS: [(&str, Framework); 7] = [
     ("Cargo.toml", Framework::Cargo),
@@ -247,9 +291,4 @@ fn is_manifest(name: &str) -> bool {
     MANIFESTS.iter().any(|(manifest, _)| *manifest == name)
         || PYTHON_MANIFESTS.contains(&name)
         || matches!(name, "package.json" | "manage.py" | "pytest.ini" | "pytest.toml")
-}
-
-/// Projects in such a folder are material for other tests.
-fn is_sample_folder(name: &str) -> bool {
-    matches!(name, "fixtures" | "__fixtures__" | "testdata" | "vendor" | "third_party")
 }

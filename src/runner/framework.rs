@@ -4,8 +4,6 @@ use std::fmt;
 
 use anyhow::{Result, bail};
 
-use crate::fs::{file_name, stem};
-
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Framework {
     Pytest,
@@ -16,6 +14,10 @@ pub enum Framework {
     Jest,
     Vitest,
     Mocha,
+    /// `node --test`.
+    Node,
+    /// `bun test`.
+    Bun,
     /// A package's own `test` script, whatever it runs.
     Npm,
     Maven,
@@ -33,7 +35,7 @@ pub enum Ecosystem {
 }
 
 impl Framework {
-    pub const ALL: [Self; 11] = [
+    pub const ALL: [Self; 13] = [
         Self::Pytest,
         Self::Unittest,
         Self::Django,
@@ -42,6 +44,8 @@ impl Framework {
         Self::Jest,
         Self::Vitest,
         Self::Mocha,
+        Self::Node,
+        Self::Bun,
         Self::Npm,
         Self::Maven,
         Self::Gradle,
@@ -57,6 +61,8 @@ impl Framework {
             Self::Jest => "jest",
             Self::Vitest => "vitest",
             Self::Mocha => "mocha",
+            Self::Node => "node",
+            Self::Bun => "bun",
             Self::Npm => "npm",
             Self::Maven => "maven",
             Self::Gradle => "gradle",
@@ -69,7 +75,7 @@ impl Framework {
         let wanted = match lower.trim_end_matches(" test") {
             "mvn" => "maven",
             "gradlew" => "gradle",
-            "yarn" | "pnpm" | "bun" => "npm",
+            "yarn" | "pnpm" => "npm",
             other => other,
         };
         match Self::ALL.into_iter().find(|known| known.name() == wanted) {
@@ -86,7 +92,9 @@ impl Framework {
             Self::Pytest | Self::Unittest | Self::Django => Ecosystem::Python,
             Self::Cargo => Ecosystem::Rust,
             Self::Go => Ecosystem::Go,
-            Self::Jest | Self::Vitest | Self::Mocha | Self::Npm => Ecosystem::JavaScript,
+            Self::Jest | Self::Vitest | Self::Mocha | Self::Node | Self::Bun | Self::Npm => {
+                Ecosystem::JavaScript
+            }
             Self::Maven | Self::Gradle => Ecosystem::Jvm,
         }
     }
@@ -110,30 +118,5 @@ impl Ecosystem {
             "java" | "kt" | "groovy" | "scala" => Self::Jvm,
             _ => return None,
         })
-    }
-}
-
-/// Whether a runner would look for tests in this file, going by its usual naming rules.
-pub fn is_test_file(path: &str) -> bool {
-    let (name, stem) = (file_name(path), stem(path));
-    let under = |folder| path.split('/').rev().skip(1).any(|part| part == folder);
-    match Ecosystem::of(name) {
-        Some(Ecosystem::Python) => {
-            stem.starts_with("test_") || stem.ends_with("_test") || matches!(stem, "test" | "tests")
-        }
-        Some(Ecosystem::Rust) => under("tests"),
-        Some(Ecosystem::Go) => stem.ends_with("_test"),
-        Some(Ecosystem::JavaScript) => {
-            let is_support = ["fixtures", "support", "helpers"].into_iter().any(under);
-            stem.ends_with(".test")
-                || stem.ends_with(".spec")
-                || ((under("__tests__") || under("test")) && !is_support)
-        }
-        Some(Ecosystem::Jvm) => {
-            let suffixes = ["Test", "Tests", "TestCase", "Spec"];
-            under("test")
-                && (stem.starts_with("Test") || suffixes.iter().any(|s| stem.ends_with(s)))
-        }
-        None => false,
     }
 }

@@ -1,16 +1,19 @@
-//! Finds a project's test framework, runs it and reads its results.
+//! Finds a project's test frameworks and checkers, runs them and reads their results.
 //!
 //! A [`Target`] leads to the nearest [`Project`] of a [`Tree`], the two make a [`Plan`], and
-//! running that gives an [`Outcome`].
+//! running that gives an [`Outcome`]. [`checks`] does the same for compilers and linters.
 
+mod background;
+pub mod checks;
 mod command;
 mod detect;
-mod disk;
 mod framework;
+mod invocation;
 mod locate;
 mod log;
-mod pattern;
+mod manifest;
 mod process;
+mod reaper;
 mod related;
 pub mod report;
 mod run;
@@ -19,11 +22,16 @@ mod strays;
 mod target;
 #[cfg(test)]
 mod tests;
+mod toolchain;
+mod tree;
 
+pub use background::BackgroundRuns;
 pub use command::Plan;
-pub use detect::{Project, Tree};
+pub use detect::Project;
 pub use framework::Framework;
+pub use invocation::{Execution, Invocation};
 pub use process::{Ending, Supervisor, kill_all};
 pub use related::Batch;
 pub use run::Outcome;
 pub use target::Target;
+pub use tree::Tree;

@@ -12,6 +12,7 @@ use parking_lot::Mutex;
 use process_wrap::std::{ChildWrapper, CommandWrap};
 
 use super::log::Log;
+use super::reaper::Reaper;
 #[cfg(unix)]
 use super::strays;
 
@@ -91,7 +92,10 @@ static RUNNING: Mutex<Vec<SharedChild>> = Mutex::new(Vec::new());
 static EXITING: AtomicBool = AtomicBool::new(false);
 
 /// A command and all that it starts. Dropping it, even in a panic, ends them.
-struct Group(SharedChild);
+struct Group {
+    child: SharedChild,
+    _reaper: Reaper,
+}
 
 impl Group {
     fn spawn(command: Command) -> io::Result<Self> {
@@ -106,21 +110,24 @@ impl Group {
         if EXITING.load(Ordering::SeqCst) {
             return Err(io::Error::other("the server is exiting"));
         }
-        let child = Arc::new(Mutex::new(command.spawn()?));
+        let mut reaper = Reaper::new();
+        let child = command.spawn()?;
+        reaper.watch(child.id());
+        let child = Arc::new(Mutex::new(child));
         running.push(Arc::clone(&child));
-        Ok(Self(child))
+        Ok(Self { child, _reaper: reaper })
     }
 
     /// Of the command alone: the wrapper would also wait for what it left behind.
     fn exit_status(&self) -> io::Result<Option<ExitStatus>> {
-        self.0.lock().inner_mut().try_wait()
+        self.child.lock().inner_mut().try_wait()
     }
 
     /// Sends what Ctrl-C would, and says whether it could.
     fn interrupt(&self) -> bool {
         #[cfg(unix)]
         return {
-            let child = self.0.lock();
+            let child = self.child.lock();
             // Once the command has exited, nothing ties these to it any more.
             strays::kill(child.id(), strays::Reach::OtherSessions);
             child.signal(libc::SIGINT).is_ok()
@@ -132,9 +139,9 @@ impl Group {
 
 impl Drop for Group {
     fn drop(&mut self) {
-        kill(self.0.lock().as_mut());
-        RUNNING.lock().retain(|child| !Arc::ptr_eq(child, &self.0));
-        if let Err(error) = self.0.lock().inner_mut().wait() {
+        kill(self.child.lock().as_mut());
+        RUNNING.lock().retain(|child| !Arc::ptr_eq(child, &self.child));
+        if let Err(error) = self.child.lock().inner_mut().wait() {
             tracing::debug!("cannot wait for a test run: {error}");
         }
     }

@@ -5,10 +5,11 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 use anyhow::Result;
 use toml_edit::DocumentMut;
 
-use super::framework::{Ecosystem, is_test_file};
-use super::pattern::pattern;
-use super::{Framework, Project, Target, Tree, disk};
+use super::framework::Ecosystem;
+use super::{Framework, Project, Target, Tree, manifest};
 use crate::fs::{ancestors, file_name, is_within, parent, relative_to, stem};
+use crate::syntax::is_test_file;
+use crate::text::pattern;
 use crate::text::words;
 
 #[derive(Debug, Default)]
@@ -30,7 +31,7 @@ impl<'a> Tree<'a> {
     pub fn batches(&self, tests: &[&str], wanted: Option<Framework>) -> Result<Vec<Batch>> {
         let mut batches: Vec<Batch> = Vec::new();
         for test in tests {
-            let is_package = self.root.join(test).is_dir();
+            let is_package = self.path(test).is_dir();
             let ecosystem = if is_package { Some(Ecosystem::Rust) } else { Ecosystem::of(test) };
             if wanted.is_some_and(|wanted| Some(wanted.ecosystem()) != ecosystem) {
                 continue;
@@ -140,7 +141,7 @@ impl<'a> Finder<'a> {
         }
         let manifests = self.tree.files.iter().filter(|file| file_name(file) == "Cargo.toml");
         let manifests: BTreeMap<&str, DocumentMut> = manifests
-            .map(|file| (parent(file), disk::read_config(&self.tree.root.join(file))))
+            .map(|file| (parent(file), manifest::text(&self.tree.path(file))))
             .map(|(folder, text)| (folder, text.parse().unwrap_or_default()))
             .collect();
         let Some((own, manifest)) = ancestors(file).find_map(|f| manifests.get_key_value(f)) else {
@@ -185,7 +186,7 @@ impl<'a> Finder<'a> {
     }
 
     fn module(&mut self, file: &'a str) -> Module {
-        let root = self.tree.root;
+        let root = self.tree.root.path();
         let own = without_suffix(file);
         let definition = pattern!(
             r"(?m)^(?:export (?:default )?(?:async |abstract )?(?:function\*?|class|const|let|enum)|class|(?:async )?def) ([A-Za-z]\w*)"
@@ -201,7 +202,7 @@ impl<'a> Finder<'a> {
                 let import = |path| relative_to(path, base).unwrap_or_default().to_owned();
                 let passes_on = |package: &&&str| {
                     let child = relative_to(own, package).and_then(|rest| rest.split('/').next());
-                    let text = disk::read_config(&root.join(package).join("__init__.py"));
+                    let text = manifest::text(&root.join(package).join("__init__.py"));
                     child.is_some_and(|child| text.contains(&format!(".{child} import")))
                 };
                 (
@@ -227,7 +228,7 @@ impl<'a> Finder<'a> {
 
     fn source(&mut self, file: &'a str) -> &Source {
         self.sources.entry(file).or_insert_with(|| {
-            let text = disk::read_config(&self.tree.root.join(file));
+            let text = manifest::text(&self.tree.path(file));
             Source { imports: imports(file, &text), text }
         })
     }

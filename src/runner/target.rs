@@ -2,9 +2,10 @@
 
 use std::path::{Component, Path};
 
-use anyhow::{Result, bail, ensure};
+use anyhow::{Result, ensure};
 
-use super::disk;
+use super::tree::existing;
+use crate::fs::{Access, Root};
 
 /// Some tests: those of a file or folder, those with a name, or both.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -17,7 +18,7 @@ pub struct Target {
 
 impl Target {
     /// Reads `path`, `path::name`, or a selector such as `shop.tests.CartTests` or `CartTest#adds`.
-    pub fn parse(root: &Path, text: &str) -> Result<Self> {
+    pub fn parse(root: &Root, text: &str) -> Result<Self> {
         let text = text.trim();
         ensure!(
             !text.contains(char::is_control),
@@ -38,18 +39,19 @@ impl Target {
         );
         // Go's way to say "and all folders below", which a folder means here anyway.
         let place = place.strip_suffix("/...").unwrap_or(place);
-        let full = root.join(place);
+        let full = root.locate(place);
         // In `tests::adds`, the first word is a Rust module even if a folder shares its name.
-        let is_module = name.is_some() && place == "tests" && root.join("Cargo.toml").is_file();
-        if let Some(path) = disk::locate(root, &full).filter(|_| !is_module) {
+        let is_module = name.is_some() && place == "tests" && root.locate("Cargo.toml").is_file();
+        if let Some(path) = existing(root, &full).filter(|_| !is_module) {
             let (path, name) = (Some(path), name.map(str::to_owned));
             return Ok(Self { path, name });
         }
-        let nearest = full.ancestors().find(|folder| folder.exists());
-        let climbs = Path::new(text).components().any(|c| c == Component::ParentDir);
-        if climbs || nearest.and_then(|folder| disk::locate(root, folder)).is_none() {
-            bail!("test_path {text:?} is outside the workspace. Give a path inside it.");
-        }
+        // What is no path is a name, which must not lead out of the workspace either.
+        root.resolve(place, Access::Read)?;
+        ensure!(
+            !Path::new(text).components().any(|part| part == Component::ParentDir),
+            "test_path {text:?} may lead outside the workspace. Give a path inside it."
+        );
         Ok(Self { path: None, name: Some(text.to_owned()) })
     }
 

@@ -3,10 +3,11 @@
 use anyhow::Result;
 
 use super::*;
+use crate::fs::{Policy, Root};
 
-type Files<'a> = &'a [(&'a str, &'a str)];
+pub(super) type Files<'a> = &'a [(&'a str, &'a str)];
 
-fn with_tree<T>(files: Files, then: impl FnOnce(Tree) -> T) -> T {
+pub(super) fn with_tree<T>(files: Files, then: impl FnOnce(Tree) -> T) -> T {
     let folder = tempfile::tempdir().unwrap();
     let root = dunce::canonicalize(folder.path()).unwrap();
     for (path, text) in files {
@@ -14,7 +15,14 @@ fn with_tree<T>(files: Files, then: impl FnOnce(Tree) -> T) -> T {
         std::fs::write(root.join(path), text).unwrap();
     }
     let files: Vec<&str> = files.iter().map(|(path, _)| *path).collect();
-    then(Tree { root: &root, files: &files })
+    let policy = Policy {
+        allow_hidden: true,
+        allow_version_control: true,
+        forbidden_dirs: Vec::new(),
+        max_file_size: u64::MAX,
+        private_dirs: Vec::new(),
+    };
+    then(Tree { root: &Root::new(&root, policy).unwrap(), files: &files })
 }
 
 /// Each case is a `test_path` and `folder$ command`, or the start of an error.
@@ -25,7 +33,7 @@ fn check(files: Files, cases: &[(&str, &str)]) {
             let command = || -> Result<String> {
                 let target = Target::parse(tree.root, test_path)?;
                 let plan = Plan::new(tree, tree.project_for(&target, None)?, &[target], &[])?;
-                Ok(format!("{}$ {}", plan.folder, plan.command_line(tree.root)))
+                Ok(format!("{}$ {}", plan.command.folder, plan.command.line(tree.root)))
             };
             match command() {
                 Ok(line) => assert_eq!(line.replace("python3 ", "python "), *expected),
@@ -92,7 +100,7 @@ fn a_monorepo_runs_the_nearest_project_in_its_own_environment() {
             ("api/static", "api$ npm test -- static/"),
             (
                 "api/static/[id].test.js::a > b?",
-                r"api$ npm test -- 'static/\[id\]\.test\.js' '--testNamePattern=a b\?'",
+                r"api$ npm test -- 'static/\[id\]\.test\.js' '--testNamePattern=a( >)? b\?'",
             ),
             ("tool/...", "tool$ go test ./..."),
             ("tool/a/a_test.go", "tool$ go test '-run=^(TestA|TestB)$' ./a"),
@@ -172,6 +180,28 @@ fn a_script_that_hides_its_runner_is_passed_over_for_a_path() {
     check(
         &[("package.json", package), ("node_modules/.bin/mocha", ""), ("test/a.js", "")],
         &[("", "$ npm test"), ("test", "$ node_modules/.bin/mocha test --recursive")],
+    );
+}
+
+#[test]
+fn a_nested_project_is_listed_unless_the_outer_run_takes_it_in() {
+    let listed = |files: Files| with_tree(files, |tree| Project::list(&tree.projects()));
+    let crates = |top| listed(&[("Cargo.toml", top), ("a/Cargo.toml", ""), ("b/Cargo.toml", "")]);
+    assert_eq!(crates("[workspace]\nmembers = ['a']\n[dependencies]\nb.path = 'b'"), "cargo");
+    assert_eq!(crates("[workspace]\nmembers = ['*']\nexclude = ['b']"), "cargo, cargo in b/");
+    assert_eq!(
+        crates("[workspace]\nmembers = ['*']\ndefault-members = ['a']"),
+        "cargo, cargo in b/"
+    );
+    let packages = |script: &str| {
+        let top = format!(r#"{{"workspaces": ["web"], "scripts": {{"test": "{script}"}}}}"#);
+        listed(&[("package.json", &top), ("web/package.json", r#"{"scripts": {"test": "jest"}}"#)])
+    };
+    assert_eq!(packages("mocha"), "mocha, jest in web/");
+    assert_eq!([packages("npm test --workspaces"), packages("cd web && npm test")], ["npm", "npm"]);
+    assert_eq!(
+        listed(&[("pom.xml", "<module>a</module>"), ("a/pom.xml", ""), ("b/pom.xml", "")]),
+        "maven, maven in b/"
     );
 }
 

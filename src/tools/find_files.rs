@@ -1,7 +1,7 @@
 use anyhow::Result;
 
 use super::{Answer, Call, Effect, MaxResults, Tool, arguments, render};
-use crate::fs::{Glob, file_name};
+use crate::fs::{Glob, composed, file_name};
 use crate::search::Scope;
 use crate::text::{clip, count};
 
@@ -55,11 +55,11 @@ fn matching_paths<'a>(scope: &Scope<'a>, pattern: &str) -> Vec<&'a str> {
     if Glob::is_pattern(pattern) || pattern.starts_with('!') {
         return scope.files().map(|file| file.path()).collect();
     }
-    let word = pattern.to_lowercase();
+    let word = composed(pattern).to_lowercase();
     let mut found = Vec::new();
     for file in scope.snapshot.files() {
-        let part =
-            if word.contains('/') { file.path() } else { file_name(file.path()) }.to_lowercase();
+        let part = composed(if word.contains('/') { file.path() } else { file_name(file.path()) })
+            .to_lowercase();
         let rank = match part.strip_prefix(&word) {
             Some(rest) if rest.is_empty() || rest.starts_with('.') => 0,
             _ if part.contains(&word) => 1,

@@ -5,6 +5,7 @@ mod arguments;
 mod call;
 mod delete_file;
 mod edit_symbol;
+mod file_history;
 mod find_definition;
 mod find_files;
 mod find_references;
@@ -18,7 +19,10 @@ mod move_file;
 mod read_file;
 mod render;
 mod replace_in_files;
+mod review_changes;
+mod run_checks;
 mod run_tests;
+mod runs;
 mod semantic_search;
 mod sets;
 mod spec;
@@ -71,6 +75,9 @@ pub const TOOLS: &[&dyn AnyTool] = &[
     &move_file::MoveFile,
     &delete_file::DeleteFile,
     &undo_edit::UndoEdit,
+    &review_changes::ReviewChanges,
+    &file_history::FileHistory,
+    &run_checks::RunChecks,
     &run_tests::RunTests,
     &vector_index::BuildVectorIndex,
     &vector_index::VectorIndexStatus,

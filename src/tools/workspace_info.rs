@@ -1,7 +1,7 @@
 use anyhow::Result;
 
 use super::{Answer, Call, Caller, Effect, Tool, arguments};
-use crate::fs::git;
+use crate::git::Repository;
 use crate::index::{Freshness, Snapshot};
 use crate::runner::Project;
 use crate::text::{count, size};
@@ -50,9 +50,15 @@ impl Tool for WorkspaceInfo {
             [] => "test frameworks: none found".into(),
             _ => format!("test frameworks: {}", Project::list(&projects)),
         });
-        match git::status(workspace.path()) {
-            Some(status) => repository(&mut answer, &status),
-            None => drop(answer.push("git: not a repository")),
+        let repository = workspace.repository("", call.control);
+        match repository.and_then(|found| found.map(|it| git_state(&mut answer, &it)).transpose()) {
+            Ok(Some(())) => {}
+            Ok(None) => drop(answer.push("git: not a repository")),
+            Err(error) => drop(answer.push(format!("git: {error:#}"))),
+        }
+        if workspace.is_sparse() {
+            answer
+                .push("git checkout: sparse, so searches miss the files that are not on the disk");
         }
         Ok(answer)
     }
@@ -73,17 +79,23 @@ fn contents(answer: &mut Answer, snapshot: &Snapshot) {
     listing(answer, "top folders", folders.collect(), "; list_files has all");
 }
 
-fn repository(answer: &mut Answer, status: &git::Status) {
-    answer.push(format!("git branch: {}", status.branch));
-    listing(answer, "git remotes", status.remotes.clone(), "");
-    match &status.changed {
-        Some(changed) if changed.is_empty() => drop(answer.push("changed files: none")),
-        Some(changed) => {
-            let entries = changed.iter().map(|(code, path)| format!("{path} ({code})"));
-            listing(answer, "changed files", entries.collect(), "; git status has all");
-        }
-        None => drop(answer.push("changed files: unknown, since git did not answer")),
+fn git_state(answer: &mut Answer, repository: &Repository) -> Result<()> {
+    answer.push(format!("git branch: {}", repository.branch()?));
+    listing(answer, "git remotes", repository.remotes().into_iter().map(Into::into).collect(), "");
+    let changes = repository.uncommitted()?;
+    if changes.files.is_empty() {
+        answer.push("changed files: none");
     }
+    let entries = changes.files.iter().map(|change| match &change.filter {
+        Some(filter) => format!(
+            "{} ({}, or only touched: its filter {filter} is not run)",
+            change.path, change.code
+        ),
+        None => format!("{} ({})", change.path, change.code),
+    });
+    listing(answer, "changed files", entries.collect(), "; review_changes has all");
+    changes.gaps.into_iter().for_each(|gap| answer.note(gap));
+    Ok(())
 }
 
 fn listing(answer: &mut Answer, label: &str, mut items: Vec<String>, for_the_rest: &str) {

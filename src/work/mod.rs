@@ -36,3 +36,21 @@ pub fn release_memory() {
         libc::malloc_trim(0);
     }
 }
+
+/// Some clients start a server on Windows without the variables by which programs are found there.
+pub fn complete_environment() {
+    #[cfg(windows)]
+    {
+        let has_programs = |list: String| list.to_ascii_uppercase().contains(".EXE");
+        let system = std::env::var("SystemRoot").unwrap_or_else(|_| r"C:\Windows".into());
+        // SAFETY: on Windows, the system guards the environment with a lock.
+        unsafe {
+            if !std::env::var("PATHEXT").is_ok_and(has_programs) {
+                std::env::set_var("PATHEXT", ".COM;.EXE;.BAT;.CMD");
+            }
+            if std::env::var_os("COMSPEC").is_none() {
+                std::env::set_var("COMSPEC", format!(r"{system}\System32\cmd.exe"));
+            }
+        }
+    }
+}

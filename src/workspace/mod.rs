@@ -5,6 +5,7 @@
 mod edit;
 mod embedding;
 mod files;
+mod history;
 mod searching;
 mod settings;
 mod testing;
@@ -43,6 +44,7 @@ impl WorkspaceAdapter {
                 given.display()
             )
         })?;
+        let root = root.with_checkouts(&crate::git::GitCheckouts);
         let index = Arc::new(Index::new(root.clone(), &settings.cache_dir, settings.watch));
         let (embedding, scan) = (settings.embedding.clone(), settings.max_vector_scan);
         Ok(Self {

@@ -132,7 +132,7 @@ fn asking_git_writes_nothing_and_runs_nothing_that_the_repository_configures() {
     project.git(&["config", "filter.mark.clean", "touch ran-filter; cat"]);
     project.write("a.txt", "two\n");
     let index = project.bytes(".git/index");
-    assert!(project.serve().ok("workspace_info", json!({})).contains("a.txt (M)"));
+    assert!(project.serve().ok("workspace_info", json!({})).contains("a.txt (M, or only touched"));
     assert!(!project.path("ran-monitor").exists() && !project.path("ran-filter").exists());
     assert_eq!(project.bytes(".git/index"), index);
 }

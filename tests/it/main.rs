@@ -1,9 +1,11 @@
 //! Tests of the real binary, over real stdio. One test program, so that it is linked once.
 
 mod harness;
+mod history;
 
 mod answers;
 mod cache;
+mod checkers;
 mod cli;
 mod clients;
 mod doctor;

@@ -266,6 +266,9 @@ fn tools_keep_their_names_and_arguments() {
         move_file *file_path *new_path dry_run
         delete_file *file_path dry_run
         undo_edit steps dry_run
+        review_changes since until file_pattern outline_only
+        file_history *file_path span_id start_line end_line max_results
+        run_checks file_path changed checker detect_only timeout_seconds
         replace_in_files *old_str *new_str file_pattern whole_word regex expected_count";
     let tools = tools(&mut Project::new(&[]).serve());
     for line in PROMISED.trim().lines() {

@@ -85,7 +85,7 @@ fn test_path_is_never_an_option_or_a_place_outside() {
         ("../outside", "outside the workspace"),
         ("link/test_x.py", "outside the workspace"),
         ("tests/test_gone.py", "does not exist"),
-        ("a\nb", "control character"),
+        ("a\tb", "control character"),
     ] {
         let error = server.error("run_tests", json!({"test_path": test_path}));
         assert!(error.contains(why), "{error}");
@@ -157,14 +157,14 @@ fn a_cancelled_run_ends_and_blocks_no_other_call() {
 
 #[test]
 fn a_server_that_exits_takes_its_runs_along() {
-    for by_signal in [false, true] {
+    for signal in [None, Some(Signal::TERM), Some(Signal::KILL)] {
         let project = project(HANGS, &[]);
         let mut server = project.serve();
         server.begin("run_tests", json!({}));
         wait_until_started(&project);
-        match by_signal {
-            true => kill_process(Pid::from_child(&server.child), Signal::TERM).unwrap(),
-            false => server.close_stdin(),
+        match signal {
+            Some(signal) => kill_process(Pid::from_child(&server.child), signal).unwrap(),
+            None => server.close_stdin(),
         }
         wait_until_all_ended(&project);
     }
@@ -234,7 +234,7 @@ fn frameworks_are_named_without_running_anything() {
     [Choose one with test_path or framework.]
     ");
     assert!(!project.path("ran").exists());
-    assert!(server.ok("run_tests", json!({})).contains("[Not run: vitest in web/."));
+    assert!(server.ok("run_tests", json!({})).contains("tested. Not run: vitest in web/."));
 }
 
 #[test]
@@ -251,4 +251,70 @@ fn reports_and_logs_are_in_a_private_folder() {
     let project = reporting(&failing_case(1));
     project.serve().ok("run_tests", json!({}));
     assert_eq!(project.mode("../cache/test-logs"), 0o700);
+}
+
+#[test]
+fn an_active_virtual_environment_is_used_when_the_project_has_none() {
+    let project = Project::new(&[("pytest.ini", ""), ("../env/bin/python", "")]);
+    let active = project.path("../env");
+    let mut server = project.serve_with(&[("VIRTUAL_ENV", active.to_str().unwrap())]);
+    assert!(
+        server.ok("run_tests", json!({"detect_only": true})).contains("env/bin/python -m pytest")
+    );
+}
+
+#[test]
+fn a_nested_project_is_named_only_if_the_run_did_not_reach_it() {
+    let project =
+        reporting(r#"<testcase classname="one.test_a" name="test_a" file="one/test_a.py"/>"#);
+    for path in ["one/pytest.ini", "one/test_a.py", "two/pytest.ini", "two/test_b.py"] {
+        project.write(path, "");
+    }
+    let answer = project.serve().ok("run_tests", json!({}));
+    assert!(
+        answer.starts_with("Only part of the project was tested. Not run: pytest in two/."),
+        "{answer}"
+    );
+}
+
+/// Counts its starts, and waits until it is let go.
+const WAITS: &str =
+    "echo start >> starts\necho waiting\nuntil [ -e go ]; do sleep 0.05; done\necho finished";
+
+fn call_until_finished(server: &mut crate::harness::Server) -> String {
+    let mut answer = String::new();
+    eventually("the run has finished", || {
+        answer = server.ok("run_tests", json!({}));
+        !answer.contains("still running")
+    });
+    answer
+}
+
+#[test]
+fn a_run_that_outlasts_its_call_is_picked_up_by_the_next() {
+    let project = project(WAITS, &[]);
+    let mut server = project.serve_with(&[("MOATLESS_CALL_SECONDS", "1")]);
+    for _ in 0..2 {
+        assert!(server.ok("run_tests", json!({})).starts_with("It is still running"));
+    }
+    project.write("go", "");
+    assert!(call_until_finished(&mut server).contains("finished"));
+    assert_eq!(project.text("starts"), "start\n");
+    call_until_finished(&mut server);
+    assert_eq!(project.text("starts"), "start\nstart\n");
+}
+
+#[test]
+fn a_run_that_an_edit_has_outdated_begins_again() {
+    let project = project(WAITS, &[("a.py", "")]);
+    let mut server = project.serve_with(&[("MOATLESS_CALL_SECONDS", "1")]);
+    server.ok("run_tests", json!({}));
+    project.write("a.py", "edited");
+    assert!(server.ok("run_tests", json!({})).contains("it began again"));
+    project.write("a.py", "and again");
+    project.write("go", "");
+    assert!(
+        call_until_finished(&mut server)
+            .starts_with("Source files have changed since this run began")
+    );
 }

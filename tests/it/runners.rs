@@ -41,6 +41,14 @@ fn check(server: &mut Server, arguments: Value, counts: &str, parts: &[&str]) {
     parts.iter().for_each(|part| assert!(answer.contains(part), "{part} is not in\n{answer}"));
 }
 
+pub fn serve_with_cargo(project: &Project) -> Server {
+    // Rustup's proxies would look for a toolchain in the test's empty home folder.
+    let toolchain = std::path::Path::new(env!("CARGO")).parent().unwrap().to_owned();
+    let path = std::env::var_os("PATH").unwrap();
+    let path = std::env::join_paths([toolchain].into_iter().chain(std::env::split_paths(&path)));
+    project.serve_with(&[("PATH", path.unwrap().to_str().unwrap())])
+}
+
 #[test]
 fn cargo() {
     let source = "\
@@ -58,11 +66,7 @@ mod tests {
 ";
     let manifest = "[package]\nname = 'calc'\nedition = '2021'\n[lib]\ndoctest = false";
     let project = Project::new(&[("Cargo.toml", manifest), ("src/lib.rs", source)]);
-    // Rustup's proxies would look for a toolchain in the test's empty home folder.
-    let toolchain = std::path::Path::new(env!("CARGO")).parent().unwrap().to_owned();
-    let path = std::env::var_os("PATH").unwrap();
-    let path = std::env::join_paths([toolchain].into_iter().chain(std::env::split_paths(&path)));
-    let mut server = project.serve_with(&[("PATH", path.unwrap().to_str().unwrap())]);
+    let mut server = serve_with_cargo(&project);
     assert_snapshot!(run(&mut server, json!({})), @r"
     cargo: 1 failed, 1 passed, 1 skipped (exit 101)
     $ cargo test --no-fail-fast
@@ -75,6 +79,16 @@ mod tests {
     check(&mut server, json!({"test_path": "tests::even"}), "cargo: 1 passed", &[]);
     project.write("src/lib.rs", source.replace("n / 2", "m / 2"));
     check(&mut server, json!({}), "cargo: 1 build error", &["\nsrc/lib.rs:1", "E0425"]);
+    project.write("src/lib.rs", "#[test]\nfn fine() {}");
+    project.write("Cargo.toml", format!("{manifest}\n[workspace]\nmembers = ['inner']"));
+    project.write("inner/Cargo.toml", manifest.replace("calc", "inner"));
+    project.write("inner/src/lib.rs", source);
+    check(
+        &mut server,
+        json!({}),
+        "cargo: 1 failed, 2 passed, 1 skipped",
+        &["\ninner/src/lib.rs:7 "],
+    );
 }
 
 #[test]
@@ -203,7 +217,7 @@ describe('half', () => {{
 }});
 "
     );
-    let package = json!({"scripts": {"test": script}}).to_string();
+    let package = json!({"scripts": {"test": (!script.is_empty()).then_some(script)}}).to_string();
     let project = Project::new(&[("package.json", &package), ("test/half.test.js", &tests)]);
     let (mut server, counts) = (project.serve(), "1 failed, 1 passed, 1 skipped");
     let failure = ["\ntest/half.test.js:4 ", "is odd\n", "got 2"];
@@ -234,8 +248,153 @@ fn mocha() {
 
 #[test]
 #[ignore = "needs Node.js"]
-fn plain_npm_test() {
+fn node() {
     let imports = "const { describe, it } = require('node:test');";
     let narrow = json!({"args": ["--test-name-pattern=even"]});
-    check_javascript("npm", "node --test --test-reporter=tap", imports, narrow);
+    for script in ["node --test --test-reporter=tap", "node --test --test-reporter=spec", ""] {
+        check_javascript("node", script, imports, narrow.clone());
+    }
+}
+
+#[test]
+#[ignore = "needs Vitest"]
+fn a_selection_that_skips_every_test_is_no_pass() {
+    let test =
+        ("a.test.js", "describe('Cart', () => { it('adds', () => { throw new Error('no') }) })");
+    let project =
+        Project::new(&[("package.json", r#"{"scripts": {"test": "vitest --globals"}}"#), test]);
+    let mut server = project.serve();
+    check(&mut server, json!({"test_path": "a.test.js::Cart > adds"}), "vitest: 1 failed", &[]);
+    check(
+        &mut server,
+        json!({"test_path": "a.test.js::none"}),
+        "vitest: no test ran, with 1 skipped",
+        &[],
+    );
+}
+
+#[test]
+#[ignore = "needs Node.js"]
+fn node_takes_a_folder_a_file_or_a_name() {
+    let source = |body| format!("require('node:test').it('adds', () => {{ {body} }});");
+    let project = Project::new(&[
+        ("package.json", r#"{"scripts": {"test": "node --test test/*.test.js"}}"#),
+        ("test/a.test.js", &source("")),
+        ("test/b.test.js", &source("throw new Error('got 2')")),
+    ]);
+    let mut server = project.serve();
+    check(
+        &mut server,
+        json!({"test_path": "test"}),
+        "node: 1 failed, 1 passed",
+        &["\ntest/b.test.js:1 adds\n", "got 2"],
+    );
+    check(&mut server, json!({"test_path": "test/a.test.js"}), "node: 1 passed", &[]);
+    let answer = run(&mut server, json!({"test_path": "test/b.test.js::none"}));
+    assert!(answer.starts_with("node: no test ran"), "{answer}");
+}
+
+#[test]
+#[ignore = "needs Bun"]
+fn bun() {
+    let (imports, one) = (
+        "import { describe, it } from 'bun:test';",
+        json!({"test_path": "test/half.test.js::half > is even"}),
+    );
+    check_javascript("bun", "bun test", imports, one.clone());
+    check_javascript("bun", "", imports, one);
+}
+
+#[test]
+#[ignore = "needs pnpm, Jest and Vitest"]
+fn pnpm_runs_each_package() {
+    let test = "it('adds', () => {});\nit('halves', () => { throw new Error('got 2') });\n";
+    let project = Project::new(&[
+        ("package.json", r#"{"scripts": {"test": "pnpm -r --no-bail test"}}"#),
+        ("pnpm-workspace.yaml", "packages: ['packages/*']"),
+        (
+            "packages/a/package.json",
+            r#"{"name": "a", "scripts": {"test": "vitest run --globals"}}"#,
+        ),
+        ("packages/b/package.json", r#"{"name": "b", "scripts": {"test": "jest"}}"#),
+        ("packages/a/x.test.js", test),
+        ("packages/b/x.test.js", test),
+    ]);
+    let failures =
+        ["\npackages/a/x.test.js:2 halves\n", "\npackages/b/x.test.js:2 halves\n", "got 2"];
+    check(&mut project.serve(), json!({}), "npm: 2 failed, 2 passed", &failures);
+}
+
+#[test]
+#[ignore = "needs pytest-rerunfailures"]
+fn a_retry_is_no_pass() {
+    let tests =
+        "import pytest\n@pytest.mark.flaky(reruns=2)\ndef test_a(): assert 0\ndef test_b(): pass\n";
+    check(
+        &mut Project::new(&[("test_a.py", tests)]).serve(),
+        json!({}),
+        "pytest: 1 failed, 1 passed",
+        &[],
+    );
+}
+
+#[test]
+#[ignore = "needs uv"]
+fn uv_leaves_a_stale_lock_file_alone() {
+    let manifest = "[project]\nname = 'calc'\nversion = '2'\nrequires-python = '>=3.8'";
+    let lock = "version = 1\nrequires-python = \">=3.8\"\n[[package]]\nname = \"calc\"\nversion = \"1\"\nsource = { virtual = \".\" }\n";
+    let project = Project::new(&[
+        CALC_PY,
+        ("test_calc.py", TEST_CASES_PY),
+        ("pyproject.toml", manifest),
+        ("uv.lock", lock),
+    ]);
+    let (mut server, command) = (project.serve(), ["$ uv run --frozen python -m unittest"]);
+    check(&mut server, json!({}), "unittest: 1 failed, 1 passed, 1 skipped", &command);
+    assert!(project.path(".venv").exists() && project.text("uv.lock") == lock);
+    check(
+        &mut server,
+        json!({"test_path": "test_calc.Div.test_even"}),
+        "unittest: 1 passed",
+        &command,
+    );
+}
+
+#[test]
+#[ignore = "needs Poetry"]
+fn poetry_is_not_given_a_pytest_that_only_the_server_has() {
+    let manifest = ("pyproject.toml", "[tool.poetry]\npackage-mode = false");
+    let project =
+        Project::new(&[CALC_PY, ("test_calc.py", TEST_CASES_PY), manifest, ("poetry.lock", "")]);
+    let (mut server, command) = (project.serve(), ["$ poetry run python -m unittest"]);
+    check(&mut server, json!({}), "unittest: 1 failed, 1 passed, 1 skipped", &command);
+    check(
+        &mut server,
+        json!({"test_path": "test_calc.Div.test_even"}),
+        "unittest: 1 passed",
+        &command,
+    );
+}
+
+/// It takes its plug-ins from Debian's packages, so that nothing is downloaded.
+pub const MAVEN_PROJECT: [(&str, &str); 2] = [
+    (
+        "pom.xml",
+        "<project><modelVersion>4.0.0</modelVersion><groupId>a</groupId><artifactId>a</artifactId><version>1</version>
+<properties><maven.compiler.source>8</maven.compiler.source><maven.compiler.target>8</maven.compiler.target></properties></project>",
+    ),
+    (".mvn/maven.config", "--offline\n-Dmaven.repo.local=/usr/share/maven-repo\n"),
+];
+
+#[test]
+#[ignore = "needs Go"]
+fn a_nested_go_module_is_named_as_not_run() {
+    let test = "package a\nimport \"testing\"\nfunc TestA(t *testing.T) {}\n";
+    let project =
+        Project::new(&[("go.mod", "module a"), ("a_test.go", test), ("tool/go.mod", "module b")]);
+    let answer = run(&mut project.serve(), json!({}));
+    assert!(
+        answer.starts_with("Only part of the project was tested. Not run: go in tool/."),
+        "{answer}"
+    );
 }

@@ -144,3 +144,76 @@ fn a_pattern_that_finds_nothing_says_what_may_be_wrong() {
         ["find_files", {"pattern": "../*"}],
     ])));
 }
+
+#[test]
+fn no_rule_of_gits_hides_a_tracked_file() {
+    let project = project("ws", &[(".moatlessignore", "ours.py\n")], "src/lib/a.py b.gen ours.py");
+    project.commit();
+    project.write(".gitignore", "lib/\n*.gen\n!back.py\n");
+    for path in ["src/lib/new.py", "src/lib/back.py", "c.gen", "lib/deep/d.py"] {
+        project.write(path, "def mango(): pass\n");
+    }
+    let mut server = project.serve();
+    assert_eq!(searched(&mut server, ""), "b.gen src/lib/a.py");
+    assert_eq!(server.ok("list_files", json!({"directory": "src"})), "src/lib/\n");
+    project.git(&["add", "--force", "lib/deep/d.py"]);
+    project.git(&["rm", "--cached", "b.gen"]);
+    project.write("src/lib/later.py", "def mango(): pass\n");
+    assert_eq!(searched(&mut server, ""), "lib/deep/d.py src/lib/a.py");
+}
+
+#[test]
+fn a_tracked_venv_is_source_and_other_forbidden_folders_stay_so() {
+    let project = project("ws", &[], "Lib/venv/a.py node_modules/b.py");
+    project.commit();
+    project.write("venv/c.py", "def mango(): pass\n");
+    let mut server = project.serve();
+    assert_eq!(searched(&mut server, ""), "Lib/venv/a.py");
+    server.ok(
+        "string_replace",
+        json!({"file_path": "Lib/venv/a.py", "old_str": "pass", "new_str": "..."}),
+    );
+    for path in ["venv/c.py", "node_modules/b.py"] {
+        assert!(server.error("read_file", json!({"file_path": path})).contains("forbidden"));
+    }
+}
+
+#[test]
+fn a_nested_worktree_is_not_entered() {
+    let project = project("ws", &[], "a.py");
+    project.commit();
+    let mut server = project.serve();
+    assert_eq!(searched(&mut server, ""), "a.py");
+    project.git(&["worktree", "add", ".claude/worktrees/x"]);
+    assert_eq!(searched(&mut server, ""), "a.py");
+    project.write(".claude/worktrees/x/b.py", "def mango(): pass\n");
+    assert_eq!([searched(&mut server, ""), searched(&mut server, ".claude")], ["a.py", ""]);
+}
+
+#[test]
+fn a_repositorys_own_settings_and_escapes_are_honoured() {
+    let rules = [(".gitignore", "*.LOG\n\\{draft\\}\n"), ("../home/mine", "private\n")];
+    let project = project("ws", &rules, "a.log private {draft} plain");
+    project.git(&["init"]);
+    project.git(&["config", "core.ignorecase", "false"]);
+    let mut server = project.serve();
+    assert_eq!(searched(&mut server, ""), "a.log plain private");
+    project.git(&["config", "core.ignorecase", "true"]);
+    project.git(&["config", "core.excludesFile", "~/mine"]);
+    assert_eq!(searched(&mut server, ""), "plain");
+}
+
+#[test]
+fn a_composed_name_finds_a_decomposed_one_and_makes_no_twin() {
+    let (typed, stored) = ("caf\u{e9}/cr\u{e8}me.py", "cafe\u{301}/cre\u{300}me.py");
+    let project = project("ws", &[], stored);
+    let mut server = project.serve();
+    for pattern in ["cr\u{e8}me", "cr\u{e8}m?.py", "cre\u{300}m*", typed] {
+        assert_eq!(server.ok("find_files", json!({"pattern": pattern})), format!("{stored}\n"));
+    }
+    server.ok("write_file", json!({"file_path": typed, "content": "new"}));
+    assert_eq!(
+        (project.text(stored), crate::harness::files_below(&project.root).len()),
+        ("new".into(), 1)
+    );
+}

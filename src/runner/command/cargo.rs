@@ -5,8 +5,9 @@ use std::path::Path;
 use anyhow::Result;
 
 use super::{Plan, Selection, ensure_not_a_path};
-use crate::fs::{is_within, parent, relative_to, stem};
-use crate::runner::{Tree, disk};
+use crate::fs::{parent, relative_to, stem};
+use crate::runner::toolchain::cargo::Manifest;
+use crate::runner::{Tree, manifest};
 
 pub(super) fn build(
     plan: &mut Plan,
@@ -14,12 +15,22 @@ pub(super) fn build(
     selections: &[Selection],
     args: &[String],
 ) -> Result<()> {
-    let package = tree.root.join(&plan.folder);
-    let own = tree.files.iter().filter(|file| is_within(file, &plan.folder));
-    plan.rust_files =
-        own.filter(|file| file.ends_with(".rs")).map(|file| (*file).to_owned()).collect();
-    plan.add(["test", "--no-fail-fast"]);
-    plan.environment.push(("CARGO_TERM_COLOR", "never".into()));
+    let package = tree.path(&plan.project.folder);
+    let sources = tree.files_in(&plan.project.folder).filter(|file| file.ends_with(".rs"));
+    plan.rust_files = sources.map(str::to_owned).collect();
+    plan.command.add(["test", "--no-fail-fast"]);
+    plan.command.set("CARGO_TERM_COLOR", "never");
+    let names_packages = |arg: &String| {
+        arg.starts_with("-p")
+            || arg.starts_with("--package")
+            || matches!(&**arg, "--workspace" | "--all")
+    };
+    if matches!(selections, [] | [Selection::Selector(_)])
+        && !args.iter().any(names_packages)
+        && Manifest::read(tree, &plan.project.folder).needs_workspace_flag()
+    {
+        plan.command.add(["--workspace"]);
+    }
     // Cargo's filter takes one name, so several selections run the whole package.
     match *selections {
         [Selection::Selector(selector)] => {
@@ -37,14 +48,14 @@ pub(super) fn build(
         }
         _ => {}
     }
-    plan.add(args);
+    plan.command.add(args);
     Ok(())
 }
 
 /// Adds the option for the target that holds `path`, and returns the path within that target.
 fn choose_target<'a>(plan: &mut Plan, package: &Path, path: &'a str) -> &'a str {
     if let Some((name, module)) = declared_test(package, path) {
-        plan.add([format!("--test={name}")]);
+        plan.command.add([format!("--test={name}")]);
         return module;
     }
     let (top, rest) = path.split_once('/').unwrap_or((path, ""));
@@ -53,23 +64,23 @@ fn choose_target<'a>(plan: &mut Plan, package: &Path, path: &'a str) -> &'a str 
         first.ends_with(".rs") || package.join(top).join(first).join("main.rs").is_file();
     let name = first.trim_end_matches(".rs");
     match top {
-        "tests" if is_target => plan.add([format!("--test={name}")]),
-        "examples" if is_target => plan.add([format!("--example={name}")]),
-        "benches" if is_target => plan.add([format!("--bench={name}")]),
+        "tests" if is_target => plan.command.add([format!("--test={name}")]),
+        "examples" if is_target => plan.command.add([format!("--example={name}")]),
+        "benches" if is_target => plan.command.add([format!("--bench={name}")]),
         "tests" => {
-            plan.add(["--test=*"]);
+            plan.command.add(["--test=*"]);
             return "";
         }
         "src" if first == "bin" => {
-            plan.add(["--bins"]);
+            plan.command.add(["--bins"]);
             return "";
         }
         "src" => {
             if package.join("src/lib.rs").is_file() {
-                plan.add(["--lib"]);
+                plan.command.add(["--lib"]);
             }
             if package.join("src/main.rs").is_file() {
-                plan.add(["--bins"]);
+                plan.command.add(["--bins"]);
             }
             return rest;
         }
@@ -80,8 +91,7 @@ fn choose_target<'a>(plan: &mut Plan, package: &Path, path: &'a str) -> &'a str 
 
 /// The `[[test]]` target whose root is `path` or has `path` as a module beside it.
 fn declared_test<'a>(package: &Path, path: &'a str) -> Option<(String, &'a str)> {
-    let manifest: toml_edit::DocumentMut =
-        disk::read_config(&package.join("Cargo.toml")).parse().ok()?;
+    let manifest = manifest::toml(&package.join("Cargo.toml"));
     let tests = manifest.get("test")?.as_array_of_tables()?.iter();
     let tests: Vec<(&str, &str)> = tests
         .filter_map(|test| Some((test.get("name")?.as_str()?, test.get("path")?.as_str()?)))
@@ -92,7 +102,7 @@ fn declared_test<'a>(package: &Path, path: &'a str) -> Option<(String, &'a str)>
     tests.iter().find_map(|(name, root)| {
         let module = relative_to(path, parent(root)).filter(|module| !module.is_empty())?;
         let declaration = format!("mod {};", stem(module.split('/').next()?));
-        let declares = disk::read_config(&package.join(root)).contains(&declaration);
+        let declares = manifest::text(&package.join(root)).contains(&declaration);
         declares.then(|| ((*name).to_owned(), module))
     })
 }

@@ -2,10 +2,10 @@
 
 use anyhow::Result;
 
-use super::{Argument, Plan, Selection, missing_path};
+use super::{Plan, Selection, missing_path};
 use crate::fs::{parent, relative_to};
-use crate::runner::pattern::pattern;
-use crate::runner::{Tree, disk};
+use crate::runner::{Tree, manifest};
+use crate::text::pattern;
 
 pub(super) fn build(
     plan: &mut Plan,
@@ -13,7 +13,7 @@ pub(super) fn build(
     selections: &[Selection],
     args: &[String],
 ) -> Result<()> {
-    let module = tree.root.join(&plan.folder);
+    let module = tree.path(&plan.project.folder);
     let mut packages = Vec::new();
     let mut run = None;
     for selection in selections {
@@ -24,7 +24,7 @@ pub(super) fn build(
                     (true, folder) => format!("./{folder}"),
                     (false, _) => format!("./{path}/..."),
                 });
-                let source = || disk::read_config(&module.join(path));
+                let source = || manifest::text(&module.join(path));
                 run = name.map(exactly).or_else(|| tests_in(&source()));
             }
             Selection::Selector(name) if pattern!(r"^\^?(Test|Example|Fuzz)").is_match(name) => {
@@ -38,19 +38,19 @@ pub(super) fn build(
     if packages.is_empty() {
         packages.push("./...".to_owned());
     }
-    plan.add(["test"]);
-    plan.arguments.push(Argument::Reporting("-json"));
+    plan.command.add(["test"]);
+    plan.command.add_reporting(["-json"]);
     if let (Some(run), [_]) = (run, selections) {
-        plan.add([format!("-run={run}")]);
+        plan.command.add([format!("-run={run}")]);
     }
-    plan.add(packages);
-    plan.add(args);
+    plan.command.add(packages);
+    plan.command.add(args);
     Ok(())
 }
 
 /// An import path, if it is one of this module's.
 fn own_package(plan: &Plan, tree: Tree, import_path: &str) -> Result<String> {
-    let manifest = disk::read_config(&tree.root.join(&plan.folder).join("go.mod"));
+    let manifest = tree.text(&plan.project.folder, "go.mod");
     let module = pattern!(r"(?m)^module\s+(\S+)").captures(&manifest);
     match module.and_then(|module| relative_to(import_path, &module[1])) {
         Some(rest) => Ok(format!("./{rest}")),

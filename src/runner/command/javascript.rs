@@ -1,53 +1,31 @@
-//! Jest, Vitest, Mocha and plain test scripts, through the project's package manager.
+//! Jest, Vitest, Mocha, Node's and Bun's own runners, and plain test scripts.
 
-use std::path::Path;
+use anyhow::{Result, bail, ensure};
 
-use anyhow::{Result, bail};
-use serde_json::Value;
+use super::{Plan, Selection, missing_path};
+use crate::fs::{join, relative_to, stem};
+use crate::runner::framework::Ecosystem;
+use crate::runner::invocation::{Argument, Program, path_argument};
+use crate::runner::toolchain::javascript::{Package, installed, package_manager};
+use crate::runner::{Framework, Tree};
+use crate::syntax::is_test_file;
+use crate::text::pattern;
 
-use super::{Argument, Plan, Program, Selection, find_upward, missing_path, path_argument};
-use crate::fs::ancestors;
-use crate::runner::pattern::pattern;
-use crate::runner::{Framework, Tree, disk};
-
-/// A `package.json`; empty if the folder has none.
-pub struct Package(Value);
-
-impl Package {
-    pub fn read(folder: &Path) -> Self {
-        let text = disk::read_config(&folder.join("package.json"));
-        Self(serde_json::from_str(text.trim_start_matches('\u{feff}')).unwrap_or_default())
-    }
-
-    pub fn framework(&self) -> Option<Framework> {
-        match self.script() {
-            Some(_) => Some(self.script_runner().unwrap_or(Framework::Npm)),
-            None => self.declared_runner(),
-        }
-    }
-
-    fn script(&self) -> Option<&str> {
-        let script = self.0["scripts"]["test"].as_str();
-        script.filter(|script| !script.contains("no test specified"))
-    }
-
-    /// The runner that receives arguments given to the test script: that of its last command.
-    fn script_runner(&self) -> Option<Framework> {
-        let last = self.script()?.rsplit(['&', '|', ';']).next()?;
-        let runner = pattern!(
-            r"(?:^|[\s/])(?:(?<jest>jest|(?:react-scripts|craco) test)|(?<vitest>vitest)|_?(?<mocha>mocha))(?:\.m?js)?(?:\s|$)"
-        );
-        let found = runner.captures(last)?;
-        RUNNERS.into_iter().find(|runner| found.name(runner.name()).is_some())
-    }
-
-    fn declared_runner(&self) -> Option<Framework> {
-        let declares = |name| {
-            ["devDependencies", "dependencies"].iter().any(|list| self.0[list][name].is_string())
-        };
-        RUNNERS.into_iter().find(|runner| declares(runner.name()))
-    }
-}
+/// Node's options whose value may be the next word.
+const NODE_OPTIONS_WITH_VALUE: [&str; 12] = [
+    "--import",
+    "--require",
+    "-r",
+    "--loader",
+    "--experimental-loader",
+    "--env-file",
+    "--conditions",
+    "-C",
+    "--test-reporter",
+    "--test-reporter-destination",
+    "--test-concurrency",
+    "--test-timeout",
+];
 
 pub(super) fn build(
     plan: &mut Plan,
@@ -55,45 +33,16 @@ pub(super) fn build(
     selections: &[Selection],
     args: &[String],
 ) -> Result<()> {
-    let package = Package::read(&tree.root.join(&plan.folder));
-    let wanted = plan.project.framework;
-    let installed = |runner: Framework| {
-        let suffix = if cfg!(windows) { ".cmd" } else { "" };
-        find_upward(tree.root, &plan.folder, &format!("node_modules/.bin/{runner}{suffix}"))
-    };
-    // A script such as `npm run lint && npm run unit` would not pass a path on to the runner.
-    let runner = match wanted {
-        Framework::Npm if selections.is_empty() => None,
-        Framework::Npm => package.script_runner().or(package.declared_runner()),
-        _ => Some(wanted),
-    };
-    let direct = runner.filter(|runner| package.script_runner() != Some(*runner));
-    let through_script = match direct.and_then(|runner| Some((runner, installed(runner)?))) {
-        Some((runner, program)) => {
-            plan.project.framework = runner;
-            plan.program = Program::At(program);
-            false
-        }
-        None if package.script().is_some() => {
-            plan.project.framework = package.script_runner().unwrap_or(Framework::Npm);
-            true
-        }
-        None => bail!(
-            "package.json has no test script, and {wanted} is not in node_modules. Install the project's dependencies, or add a test script."
-        ),
-    };
+    let package = Package::read(tree, &plan.project.folder);
+    let through_script = !start_directly(plan, tree, &package, !selections.is_empty());
     if through_script {
-        let manager = package_manager(tree.root, &plan.folder);
-        plan.program = Program::OnPath(manager);
-        // `bun test` is another runner, and `pnpm test` refuses options that it does not know.
-        plan.add(if matches!(manager, "bun" | "pnpm") { &["run", "test"][..] } else { &["test"] });
-        plan.environment.push(("npm_config_update_notifier", "false".into()));
-        // npm keeps options for itself up to `--`, which the others would pass on.
-        if manager == "npm" && !(selections.is_empty() && args.is_empty()) {
-            plan.add(["--"]);
-        } else if manager == "npm" && plan.project.framework != Framework::Npm {
-            plan.arguments.push(Argument::Reporting("--"));
-        }
+        ensure!(
+            package.script().is_some(),
+            "package.json has no test script, and {} is not in node_modules. Install the project's dependencies, or add a test script.",
+            plan.project.framework
+        );
+        plan.project.framework = package.script_runner().unwrap_or(Framework::Npm);
+        start_script(plan, tree, !(selections.is_empty() && args.is_empty()));
     }
     let runs_once =
         package.script().is_some_and(|script| pattern!(r"vitest run|--run\b").is_match(script));
@@ -101,97 +50,165 @@ pub(super) fn build(
         && !(through_script && runs_once)
         && !args.iter().any(|a| a == "--run")
     {
-        plan.arguments.push(Argument::Reporting("--run"));
+        plan.command.add_reporting(["--run"]);
     }
     add_reporting(plan);
-    add_selections(plan, selections)?;
     let repeats_separator = through_script && args.first().is_some_and(|first| first == "--");
-    plan.add(&args[usize::from(repeats_separator)..]);
+    let args = &args[usize::from(repeats_separator)..];
+    // Node takes whatever follows the first file for another file.
+    if plan.project.framework == Framework::Node {
+        plan.command.add(args);
+        return add_selections(plan, tree, selections);
+    }
+    add_selections(plan, tree, selections)?;
+    plan.command.add(args);
     Ok(())
 }
 
-const RUNNERS: [Framework; 3] = [Framework::Vitest, Framework::Jest, Framework::Mocha];
+/// Chooses the runner's own program where the test script would not do, and says whether it did.
+fn start_directly(plan: &mut Plan, tree: Tree, package: &Package, is_narrowed: bool) -> bool {
+    // A script such as `npm run lint && npm run unit` would not pass a path on to the runner.
+    let runner = match plan.project.framework {
+        Framework::Npm if !is_narrowed => return false,
+        Framework::Npm => package.script_runner().or(package.declared_runner()),
+        wanted => Some(wanted),
+    };
+    let Some(runner) = runner else { return false };
+    let (script, is_scripted) = (package.script(), package.script_runner() == Some(runner));
+    let installed = |name| installed(tree, &plan.project.folder, name).map(Program::At);
+    let (program, words) = match runner {
+        // The script's own list of files would run beside the chosen ones.
+        Framework::Node if is_scripted => match script
+            .filter(|_| is_narrowed)
+            .and_then(node_options)
+        {
+            Some((name, options)) => (installed(name).unwrap_or(Program::OnPath(name)), options),
+            None => return false,
+        },
+        Framework::Node => (Program::OnPath("node"), vec!["--test"]),
+        Framework::Bun if script.is_none() => (Program::OnPath("bun"), vec!["test"]),
+        Framework::Bun => return false,
+        _ => match installed(runner.name()).filter(|_| !is_scripted) {
+            Some(program) => (program, Vec::new()),
+            None => return false,
+        },
+    };
+    (plan.project.framework, plan.command.program) = (runner, program);
+    plan.command.add(words);
+    true
+}
 
-const LOCK_FILES: [(&str, &str); 5] = [
-    ("pnpm-lock.yaml", "pnpm"),
-    ("yarn.lock", "yarn"),
-    ("bun.lock", "bun"),
-    ("bun.lockb", "bun"),
-    ("package-lock.json", "npm"),
-];
+/// The program and options of a script that is one plain `node --test`, without its files.
+fn node_options(script: &str) -> Option<(&'static str, Vec<&str>)> {
+    let mut words = script.split_whitespace().map(|word| word.trim_matches(['"', '\'']));
+    let first = words.next().filter(|_| !script.contains(['&', '|', ';', '$', '>']))?;
+    let program = ["node", "tsx"].into_iter().find(|name| *name == first)?;
+    let mut options = Vec::new();
+    while let Some(word) = words.next() {
+        if NODE_OPTIONS_WITH_VALUE.contains(&word) {
+            options.extend([word, words.next()?]);
+        } else if word.starts_with('-') {
+            options.push(word);
+        }
+    }
+    Some((program, options))
+}
 
-/// The nearest one that is declared or has a lock file. npm can run the scripts of a missing one.
-fn package_manager(root: &Path, folder: &str) -> &'static str {
-    let chosen = ancestors(folder).find_map(|folder| {
-        let folder = root.join(folder);
-        let package = Package::read(&folder);
-        let declared = package.0["packageManager"].as_str().and_then(|m| m.split('@').next());
-        let by_name = LOCK_FILES.into_iter().find(|(_, name)| Some(*name) == declared);
-        by_name.or_else(|| LOCK_FILES.into_iter().find(|(lock, _)| folder.join(lock).is_file()))
-    });
-    let chosen = chosen.map(|(_, name)| name);
-    chosen.filter(|name| which::which(name).is_ok()).unwrap_or("npm")
+fn start_script(plan: &mut Plan, tree: Tree, has_arguments: bool) {
+    let (manager, command) = (package_manager(tree, &plan.project.folder), &mut plan.command);
+    command.program = Program::OnPath(manager);
+    // `bun test` is another runner, and `pnpm test` refuses options that it does not know.
+    command.add(if matches!(manager, "bun" | "pnpm") { &["run", "test"][..] } else { &["test"] });
+    command.set("npm_config_update_notifier", "false");
+    // npm keeps options for itself up to `--`, which the others would pass on.
+    if manager == "npm" && has_arguments {
+        command.add(["--"]);
+    } else if manager == "npm" {
+        command.add_reporting(["--"]);
+    }
 }
 
 fn add_reporting(plan: &mut Plan) {
-    use Argument::{ReportFile, Reporting};
-    match plan.project.framework {
-        Framework::Jest => plan.arguments.extend([
-            Reporting("--watch=false"),
-            Reporting("--watchAll=false"),
-            Reporting("--json"),
-            ReportFile("--outputFile="),
-        ]),
-        Framework::Vitest => plan.arguments.extend([
-            Reporting("--reporter=default"),
-            Reporting("--reporter=json"),
-            ReportFile("--outputFile.json="),
-        ]),
-        Framework::Mocha => plan
-            .arguments
-            .extend([Reporting("--reporter=json"), ReportFile("--reporter-option=output=")]),
+    let command = &mut plan.command;
+    let (options, report_file): (&[&str], _) = match plan.project.framework {
+        Framework::Jest => (&["--watch=false", "--watchAll=false", "--json"], "--outputFile="),
+        Framework::Vitest => (&["--reporter=default", "--reporter=json"], "--outputFile.json="),
+        Framework::Mocha => (&["--reporter=json"], "--reporter-option=output="),
         // The usual way to tell an unknown runner not to watch.
-        _ => plan.environment.push(("CI", "true".into())),
-    }
+        _ => return command.set("CI", "true"),
+    };
+    command.add_reporting(options.iter().copied());
+    command.arguments.push(Argument::ReportFile(report_file));
 }
 
-fn add_selections(plan: &mut Plan, selections: &[Selection]) -> Result<()> {
+fn add_selections(plan: &mut Plan, tree: Tree, selections: &[Selection]) -> Result<()> {
     let framework = plan.project.framework;
     for selection in selections {
-        let (path, is_file, name) = match *selection {
-            Selection::Path { path, is_file, name } => (path, is_file, name),
+        match *selection {
             Selection::Selector(selector) if selector.contains("::") => {
                 return Err(missing_path(selector));
             }
-            Selection::Selector(pattern) => {
-                plan.add_selection(pattern)?;
-                continue;
+            Selection::Selector(selector) => plan.add_selection(selector)?,
+            Selection::Path { path, is_file, name } if framework == Framework::Node => {
+                name.map(|name| add_name(plan, name)).transpose()?;
+                add_path(plan, tree, path, is_file)?;
             }
-        };
-        match framework {
-            // Jest reads a path as a pattern, which `[id].test.js` or `(group)/` would not match.
-            Framework::Jest if path.contains(['[', '(', '+', '$']) => {
-                plan.add([regex::escape(&path_argument(path))]);
+            Selection::Path { path, is_file, name } => {
+                add_path(plan, tree, path, is_file)?;
+                name.map(|name| add_name(plan, name)).transpose()?;
             }
-            Framework::Mocha if !is_file => plan.add([&path_argument(path), "--recursive"]),
-            // A bare `bench` would be a command to Vitest, and match `benchmarks/` too.
-            Framework::Jest | Framework::Vitest if !is_file => {
-                plan.add([path_argument(path) + "/"])
-            }
-            _ => plan.add([path_argument(path)]),
-        }
-        // Answers put ` > ` between a suite and its test, where runners match a space.
-        let Some(name) = name.map(|name| name.replace(" > ", " ")) else {
-            continue;
-        };
-        let escaped = pattern!(r"[\\^$.*+?()\[\]{}|]").replace_all(&name, r"\$0");
-        match framework {
-            Framework::Mocha => plan.add([format!("--grep={escaped}")]),
-            Framework::Npm => bail!(
-                "this test script's runner is unknown, so it cannot select by name. Pass the file as test_path and the runner's own option in args."
-            ),
-            _ => plan.add([format!("--testNamePattern={escaped}")]),
         }
     }
+    Ok(())
+}
+
+fn add_path(plan: &mut Plan, tree: Tree, path: &str, is_file: bool) -> Result<()> {
+    let (command, argument) = (&mut plan.command, path_argument(path));
+    match plan.project.framework {
+        // Jest reads a path as a pattern, which `[id].test.js` or `(group)/` would not match.
+        Framework::Jest if path.contains(['[', '(', '+', '$']) => {
+            command.add([regex::escape(&argument)])
+        }
+        Framework::Mocha if !is_file => command.add([&argument, "--recursive"]),
+        // A bare `bench` would be a command to Vitest, and match `benchmarks/` too.
+        Framework::Jest | Framework::Vitest if !is_file => command.add([argument + "/"]),
+        // Bun takes a word without `./` for a part of a file's name.
+        Framework::Bun => command.add([format!("./{path}")]),
+        // From version 21 on, Node tries to load a folder as a module.
+        Framework::Node if !is_file => {
+            let folder = join(&plan.project.folder, path);
+            let tests = tree.files_in(&folder).filter(|file| is_node_test(file));
+            let tests = tests.filter_map(|file| relative_to(file, &plan.project.folder));
+            let tests: Vec<String> = tests.map(path_argument).collect();
+            ensure!(
+                !tests.is_empty(),
+                "{folder} holds no file that is named as a test. Give a file as test_path."
+            );
+            command.add(tests);
+        }
+        _ => command.add([argument]),
+    }
+    Ok(())
+}
+
+fn is_node_test(file: &str) -> bool {
+    Ecosystem::of(file) == Some(Ecosystem::JavaScript)
+        && (is_test_file(file) || pattern!(r"^test(-|$)|[-_]test$").is_match(stem(file)))
+}
+
+fn add_name(plan: &mut Plan, name: &str) -> Result<()> {
+    let escaped = pattern!(r"[\\^$.*+?()\[\]{}|]").replace_all(name, r"\$0");
+    // Answers put ` > ` between a suite and its test. So does Vitest 5, where others put a space.
+    let pattern = escaped.replace(" > ", "( >)? ");
+    let option = match plan.project.framework {
+        Framework::Jest | Framework::Vitest => "--testNamePattern",
+        Framework::Mocha => "--grep",
+        Framework::Node | Framework::Bun => "--test-name-pattern",
+        _ => bail!(
+            "this test script's runner is unknown, so it cannot select by name. Pass the file as test_path and the runner's own option in args."
+        ),
+    };
+    plan.command.add([format!("{option}={pattern}")]);
+    plan.selects_by_name = true;
     Ok(())
 }

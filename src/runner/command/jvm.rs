@@ -1,15 +1,16 @@
 //! Maven and Gradle, narrowed from a path to a module and its classes.
 
 use std::collections::BTreeSet;
-use std::path::Path;
 
 use anyhow::{Result, bail};
 
-use super::{Argument, Plan, Program, Selection, find_upward, missing_path, path_argument};
-use crate::fs::{ancestors, file_name, is_within, relative_to, stem};
+use super::{Plan, Selection, missing_path};
+use crate::fs::{relative_to, stem};
 use crate::runner::framework::Ecosystem;
-use crate::runner::pattern::pattern;
-use crate::runner::{Framework, Tree, disk};
+use crate::runner::invocation::path_argument;
+use crate::runner::toolchain::jvm;
+use crate::runner::{Framework, Tree};
+use crate::text::pattern;
 
 pub(super) fn build(
     plan: &mut Plan,
@@ -23,21 +24,15 @@ pub(super) fn build(
         filters.extend(filter(*selection, is_maven)?);
     }
     if is_maven {
-        maven(plan, tree.root, &filters);
+        maven(plan, tree, &filters);
     } else {
-        gradle(plan, &filters);
+        gradle(plan, tree, &filters);
     }
-    plan.add(args);
+    plan.command.add(args);
 
-    let (installed, wrapper, windows_wrapper, reports) = match is_maven {
-        true => ("mvn", "mvnw", "mvnw.cmd", "target/surefire-reports"),
-        false => ("gradle", "gradlew", "gradlew.bat", "build/test-results"),
-    };
-    let wrapper = if cfg!(windows) { windows_wrapper } else { wrapper };
-    plan.program = find_upward(tree.root, &plan.folder, wrapper)
-        .map_or(Program::OnPath(installed), Program::At);
-    for module in modules(tree, &plan.folder) {
-        let module = tree.root.join(module);
+    let reports = if is_maven { "target/surefire-reports" } else { "build/test-results" };
+    for module in modules(tree, &plan.command.folder) {
+        let module = tree.path(&module);
         plan.report_folders.push(module.join(reports));
         let sources = ["test/java", "main/java", "test/kotlin", "main/kotlin", "test/groovy"];
         plan.source_folders.extend(sources.map(|folder| module.join("src").join(folder)));
@@ -46,38 +41,32 @@ pub(super) fn build(
     Ok(())
 }
 
-fn maven(plan: &mut Plan, root: &Path, filters: &[String]) {
-    plan.arguments.push(Argument::Reporting("--batch-mode"));
-    plan.add(["test"]);
+fn maven(plan: &mut Plan, tree: Tree, filters: &[String]) {
+    plan.command.add_reporting(["--batch-mode"]);
+    plan.command.add(["test"]);
     // A module is built from the top, so that it sees its siblings as they are now.
-    let module = plan.project.folder.clone();
-    let is_parent =
-        |folder: &&str| disk::read_config(&root.join(folder).join("pom.xml")).contains("<module>");
-    let lists_module = |folder: &&str| {
-        let listed = format!("{}</module>", file_name(&module));
-        disk::read_config(&root.join(folder).join("pom.xml")).contains(&listed)
-    };
-    let parents = || ancestors(&module).skip(1);
-    if let Some(top) =
-        parents().filter(is_parent).last().filter(|_| parents().any(|f| lists_module(&f)))
-    {
-        let path = path_argument(relative_to(&module, top).unwrap_or_default());
-        plan.add(["-pl", &path, "-am"]);
+    let module = &plan.project.folder;
+    let top = jvm::maven_top(tree, module);
+    plan.command.program = jvm::maven(tree, top);
+    if top != module {
+        let path = path_argument(relative_to(module, top).unwrap_or_default());
+        plan.command.add(["-pl", &path, "-am"]);
         if !filters.is_empty() {
-            plan.add(["-Dsurefire.failIfNoSpecifiedTests=false", "-DfailIfNoTests=false"]);
+            plan.command.add(["-Dsurefire.failIfNoSpecifiedTests=false", "-DfailIfNoTests=false"]);
         }
-        plan.folder = top.to_owned();
+        plan.command.folder = top.to_owned();
     }
     if !filters.is_empty() {
-        plan.add([format!("-Dtest={}", filters.join(","))]);
+        plan.command.add([format!("-Dtest={}", filters.join(","))]);
     }
 }
 
-fn gradle(plan: &mut Plan, filters: &[String]) {
-    plan.arguments.push(Argument::Reporting("--console=plain"));
+fn gradle(plan: &mut Plan, tree: Tree, filters: &[String]) {
+    plan.command.program = jvm::gradle(tree, &plan.project.folder);
+    plan.command.add_reporting(["--console=plain"]);
     // A daemon would outlive the run, and tests that are up to date would write no report.
-    plan.add(["--no-daemon", "--continue", "cleanTest", "test"]);
-    plan.add(filters.iter().map(|filter| format!("--tests={filter}")));
+    plan.command.add(["--no-daemon", "--continue", "cleanTest", "test"]);
+    plan.command.add(filters.iter().map(|filter| format!("--tests={filter}")));
 }
 
 /// The build tool's pattern for some classes; `None` for a folder that holds all of them.
@@ -121,8 +110,8 @@ fn filter(selection: Selection, is_maven: bool) -> Result<Option<String>> {
 }
 
 /// `folder` and the folders below it that have sources of their own.
-fn modules<'a>(tree: Tree<'a>, folder: &str) -> BTreeSet<String> {
-    let inside = tree.files.iter().filter(|file| is_within(file, folder));
+fn modules(tree: Tree, folder: &str) -> BTreeSet<String> {
+    let inside = tree.files_in(folder);
     let with_sources = inside.filter_map(|file| file.split_once("/src/")).map(|(module, _)| module);
     let modules: BTreeSet<&str> = with_sources.chain([folder]).collect();
     modules.into_iter().map(str::to_owned).collect()

@@ -2,7 +2,7 @@
 
 use regex::Regex;
 
-use super::{Failure, Frame, Framework, go, pattern, tidy, without_scheme};
+use super::{Failure, Frame, Framework, pattern, tidy, without_scheme};
 
 pub fn errors(framework: Framework, log: &str) -> Vec<Failure> {
     match framework {
@@ -12,38 +12,42 @@ pub fn errors(framework: Framework, log: &str) -> Vec<Failure> {
                 r"(?m)^(?<message>error.*)\n *--> (?<path>.+?):(?<line>[0-9]+):[0-9]+\n(?<detail>(?:.+\n)*)"
             ),
         ),
-        Framework::Go => go_errors(log),
-        Framework::Maven => find(
-            log,
-            pattern!(
-                r"(?m)^\[ERROR\] (?<path>.+?\.(?:java|kt)): ?[\[(](?<line>[0-9]+), ?[0-9]+[\])] (?<message>.*)\n(?<detail>(?:  .*\n)*)"
-            ),
-        ),
-        Framework::Gradle => find(
-            log,
-            pattern!(
-                r"(?m)^(?:e: )?(?<path>\S.*?\.(?:java|kt)):(?<line>[0-9]+):(?: error:|[0-9]+) (?<message>.*)\n(?<detail>(?:[ \t].*\n)*)"
-            ),
-        ),
+        Framework::Go if log.contains(" [build failed]") || log.contains(" [setup failed]") => {
+            find(
+                log,
+                pattern!(
+                    r"(?m)^(?<path>\S+\.go):(?<line>[0-9]+):[0-9]+: (?<message>.*)\n(?<detail>(?:\t.*\n)*)"
+                ),
+            )
+        }
+        Framework::Maven => find(log, maven()),
+        Framework::Gradle => find(log, gradle()),
         _ => Vec::new(),
     }
 }
 
-pub fn go_errors(log: &str) -> Vec<Failure> {
-    let log = go::readable(log);
-    if !log.contains(" [build failed]") && !log.contains(" [setup failed]") {
-        return Vec::new();
-    }
-    let error = pattern!(
-        r"(?m)^(?<path>\S+\.go):(?<line>[0-9]+):[0-9]+: (?<message>.*)\n(?<detail>(?:\t.*\n)*)"
-    );
-    find(&log, error)
+/// An error or warning of javac or Kotlin, as Maven prints it.
+pub fn maven() -> &'static Regex {
+    pattern!(
+        r"(?m)^\[(?<severity>ERROR|WARNING)\] (?<path>.+?\.(?:java|kt)): ?[\[(](?<line>[0-9]+)(?:, ?[0-9]+)?[\])] (?<message>.*)\n(?<detail>(?:  .*\n)*)"
+    )
+}
+
+/// Likewise for Gradle. Kotlin gives only the severity's initial.
+pub fn gradle() -> &'static Regex {
+    pattern!(
+        r"(?m)^(?:(?<initial>[ew]): )?(?<path>\S.*?\.(?:java|kt)):(?<line>[0-9]+):(?: (?<severity>error|warning):|[0-9]+) (?<message>.*)\n(?<detail>(?:[ \t].*\n)*)"
+    )
 }
 
 fn find(log: &str, error: &Regex) -> Vec<Failure> {
     let mut seen = std::collections::HashSet::new();
     let mut errors = Vec::new();
-    for found in error.captures_iter(log) {
+    let is_warning = |found: &regex::Captures| {
+        let severity = found.name("severity").or(found.name("initial"));
+        severity.is_some_and(|it| it.as_str().starts_with(['w', 'W']))
+    };
+    for found in error.captures_iter(log).filter(|found| !is_warning(found)) {
         let Some(Frame { path, line }) = Frame::captured(&found) else {
             continue;
         };

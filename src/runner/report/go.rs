@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, HashSet};
 
 use serde::Deserialize;
 
-use super::{Failure, Frame, Report, compiler, pattern, plain_text, tidy};
+use super::{Failure, Frame, Report, pattern, plain_text, tidy};
 
 pub fn parse(log: &str, report: &mut Report) {
     let mut running: BTreeMap<(String, String), String> = BTreeMap::new();
@@ -44,10 +44,6 @@ pub fn parse(log: &str, report: &mut Report) {
             }
             _ => {}
         }
-    }
-    // Other packages' tests run although one does not compile.
-    if !report.failures.is_empty() {
-        report.build_errors = compiler::go_errors(log);
     }
     report.failures.sort_by(|a, b| a.file.cmp(&b.file));
 }

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use serde_json::Value;
 
-use super::{Failure, Frame, Report, pattern, plain_text, tidy, without_scheme};
+use super::{Failure, Frame, Report, items, pattern, plain_text, text, tidy, without_scheme};
 
 pub fn parse_jest(json: &str, report: &mut Report) {
     let Some(results) = first_value(json).filter(|all| all["testResults"].is_array()) else {
@@ -15,6 +15,7 @@ pub fn parse_jest(json: &str, report: &mut Report) {
     files.sort_by_key(|file| text(&file["name"]));
     for file in files {
         let path = text(&file["name"]);
+        report.test_files.insert(path.to_owned());
         let known_failures = report.failures.len();
         for test in items(&file["assertionResults"]) {
             match text(&test["status"]) {
@@ -64,6 +65,7 @@ pub fn parse_mocha(text_with_json: &str, report: &mut Report) {
     };
     let number = |name| u32::try_from(results["stats"][name].as_u64().unwrap_or(0)).unwrap_or(0);
     report.count(number("passes"), 0, number("pending"));
+    report.test_files.extend(items(&results["tests"]).map(|test| text(&test["file"]).to_owned()));
     for test in items(&results["failures"]) {
         let error = &test["err"];
         let stack = error["stack"].as_str().unwrap_or(text(&error["message"]));
@@ -93,12 +95,4 @@ pub fn failure(test: String, file: &str, stack: &str) -> Failure {
 fn first_value(json: &str) -> Option<Value> {
     let mut values = serde_json::Deserializer::from_str(json).into_iter();
     values.next()?.ok()
-}
-
-fn items(value: &Value) -> impl Iterator<Item = &Value> {
-    value.as_array().into_iter().flatten()
-}
-
-fn text(value: &Value) -> &str {
-    value.as_str().unwrap_or_default()
 }

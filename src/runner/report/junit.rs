@@ -1,5 +1,7 @@
 //! JUnit XML, as pytest, Surefire and Gradle write it.
 
+use std::collections::HashMap;
+
 use roxmltree::{Document, Node};
 
 use super::{Failure, Frame, Report, pattern, plain_text, tidy, unittest};
@@ -23,7 +25,11 @@ fn parse(xml: &str, report: &mut Report, describe: fn(Node, Node) -> Failure) {
     report.count(0, 0, 0);
     let cases = document.descendants();
     // An interrupted pytest leaves a nameless case for the test that was running.
-    for case in cases.filter(|node| node.has_tag_name("testcase") && node.has_attribute("name")) {
+    let cases = cases.filter(|node| node.has_tag_name("testcase") && node.has_attribute("name"));
+    let cases: Vec<Node> = cases.collect();
+    let last_attempts: HashMap<_, _> = cases.iter().map(|case| (pytest_id(*case), *case)).collect();
+    for case in cases {
+        report.test_files.extend(case.attribute("file").map(str::to_owned));
         if let Some(problem) = child(case, "failure").or_else(|| child(case, "error")) {
             let printed = child(case, "system-out").and_then(|node| node.text());
             let printed = printed.unwrap_or_default().lines();
@@ -33,10 +39,15 @@ fn parse(xml: &str, report: &mut Report, describe: fn(Node, Node) -> Failure) {
             });
         } else if child(case, "skipped").is_some() {
             report.count(0, 0, 1);
-        } else {
+        } else if pytest_id(case).is_none() || last_attempts[&pytest_id(case)] == case {
             report.count(1, 0, 0);
         }
     }
+}
+
+/// What tells pytest's tests apart. pytest-rerunfailures leaves an empty case for each retry.
+fn pytest_id<'a>(case: Node<'a, '_>) -> Option<[&'a str; 3]> {
+    Some([case.attribute("file")?, case.attribute("classname")?, case.attribute("name")?])
 }
 
 fn child<'a, 'input>(node: Node<'a, 'input>, name: &str) -> Option<Node<'a, 'input>> {

@@ -1,7 +1,7 @@
 //! Reads what test runners print and write. No I/O, and no input makes a parser fail.
 
 mod cargo;
-mod compiler;
+pub(super) mod compiler;
 mod go;
 mod javascript;
 mod junit;
@@ -11,9 +11,12 @@ mod tests;
 mod unittest;
 
 use std::borrow::Cow;
+use std::collections::BTreeSet;
+
+use serde_json::Value;
 
 use super::Framework;
-use super::pattern::pattern;
+use crate::text::pattern;
 
 /// What a run found.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -23,6 +26,10 @@ pub struct Report {
     pub failures: Vec<Failure>,
     /// Compiler errors, looked for only when no test failed. They name no test.
     pub build_errors: Vec<Failure>,
+    /// The files whose tests were reached, where the runner lists them.
+    pub test_files: BTreeSet<String>,
+    /// Node counts a file in which it ran no test as one test that passed.
+    pub files_counted_as_passed: u32,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -70,10 +77,13 @@ pub fn parse(framework: Framework, log: &[u8], files: &[Vec<u8>]) -> Report {
         Framework::Go => go::parse(&log, &mut report),
         Framework::Vitest => javascript::add_vitest_diffs(&log, &mut report),
         Framework::Mocha if report.counts.is_none() => javascript::parse_mocha(&log, &mut report),
-        Framework::Npm => script::parse(&log, &mut report),
+        Framework::Npm | Framework::Node | Framework::Bun => script::parse(&log, &mut report),
         _ => {}
     }
-    if report.failures.is_empty() {
+    if framework == Framework::Go {
+        // Other packages' tests run although one does not compile.
+        report.build_errors = compiler::errors(framework, &go::readable(&log));
+    } else if report.failures.is_empty() {
         report.build_errors = compiler::errors(framework, &log);
     }
     report
@@ -123,17 +133,16 @@ impl Frame {
 }
 
 /// Drops terminal escapes and control characters, and ends every line with LF.
-fn plain_text(bytes: &[u8]) -> String {
+pub(super) fn plain_text(bytes: &[u8]) -> String {
     let text = String::from_utf8_lossy(bytes);
-    let noise = pattern!(
-        r"\x1b\[[0-?]*[ -/]*[@-~]|\x1b\][^\x07\x1b\n]*(?:\x07|\x1b\\)|[\x00-\x08\x0b\x0c\x0e-\x1f]"
-    );
-    let text = noise.replace_all(&text, "");
-    pattern!(r"\r+\n?").replace_all(&text, "\n").into_owned()
+    let text = pattern!(r"\r+\n?").replace_all(&text, "\n");
+    // Line by line, so that an escape which is never closed hides no more than its line.
+    let lines = text.split('\n').map(|line| anstream::adapter::strip_str(line).collect::<String>());
+    lines.collect::<Vec<_>>().join("\n").replace('\x0c', "")
 }
 
 /// Joins `lines` without blank ones or the indentation that they share.
-fn tidy<'a>(lines: impl IntoIterator<Item = &'a str>) -> String {
+pub(super) fn tidy<'a>(lines: impl IntoIterator<Item = &'a str>) -> String {
     let lines = lines.into_iter().map(str::trim_end);
     let lines: Vec<&str> = lines.filter(|line| !line.is_empty()).collect();
     let indent = |line: &&str| line.len() - line.trim_start_matches([' ', '\t']).len();
@@ -152,11 +161,21 @@ fn number_before(summary: &str, word: &str) -> u32 {
 }
 
 /// A path from a stack frame, which may be written as a `file:` URL.
-fn without_scheme(path: &str) -> Cow<'_, str> {
+pub(super) fn without_scheme(path: &str) -> Cow<'_, str> {
     let Some(path) = path.strip_prefix("file://") else {
         return path.into();
     };
     let has_drive = path.as_bytes().get(2) == Some(&b':');
     let path = path.strip_prefix('/').filter(|_| has_drive).unwrap_or(path);
     percent_encoding::percent_decode_str(path).decode_utf8_lossy()
+}
+
+/// The items of a JSON array; none for anything else.
+pub(super) fn items(value: &Value) -> impl Iterator<Item = &Value> {
+    value.as_array().into_iter().flatten()
+}
+
+/// A JSON string; empty for anything else.
+pub(super) fn text(value: &Value) -> &str {
+    value.as_str().unwrap_or_default()
 }

@@ -45,6 +45,11 @@ pub fn note_passed_over(
             (count(files.len(), "file"), text::size(call.workspace.max_file_size()));
         answer.note(format!("Skipped {number} over {limit} or unreadable: {}", paths(&files)));
     }
+    if call.workspace.is_sparse() {
+        answer.note(
+            "This is a sparse checkout: the files that git keeps off the disk were not searched.",
+        );
+    }
     note_unreadable(answer, &scope.snapshot.unreadable_folders, scope.glob.and_then(Glob::named));
 }
 

@@ -2,12 +2,12 @@
 
 use std::collections::BTreeMap;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Result, ensure};
 
-use crate::fs::{git, is_within};
+use crate::fs::is_within;
 use crate::runner::{Batch, Framework, Target, Tree};
 use crate::text::{count, first_few};
-use crate::tools::Answer;
+use crate::tools::{Answer, Call, runs};
 
 /// Past this, choosing takes long and saves little.
 const MOST_CHANGED: usize = 500;
@@ -15,8 +15,8 @@ const MOST_CAUSES: usize = 10;
 const MOST_NAMED: usize = 5;
 
 pub fn batches(
+    call: &Call,
     answer: &mut Answer,
-    tree: Tree,
     target: &Target,
     wanted: Option<Framework>,
 ) -> Result<Vec<Batch>> {
@@ -24,12 +24,20 @@ pub fn batches(
         target.name.is_none(),
         "with changed, test_path must be an existing file or folder. Leave one of the two out."
     );
-    let changed = git::status(tree.root)
-        .context("changed needs a git repository, and this is none. Give test_path instead.")?
-        .changed
-        .context("git did not say which files have changed. Give test_path instead.")?;
+    let (_, changes) = runs::uncommitted(call, "test_path")?;
+    changes.gaps.into_iter().for_each(|gap| answer.note(gap));
+    let changed = changes.files.iter().map(|change| change.path.as_str()).collect();
+    runs::with_tree(call, |tree| choose(answer, tree, changed, target, wanted))
+}
+
+fn choose(
+    answer: &mut Answer,
+    tree: Tree,
+    mut changed: Vec<&str>,
+    target: &Target,
+    wanted: Option<Framework>,
+) -> Result<Vec<Batch>> {
     let folder = target.path.as_deref().unwrap_or_default();
-    let mut changed: Vec<&str> = changed.iter().map(|(_, path)| path.as_str()).collect();
     changed.retain(|path| is_within(path, folder));
     let (sources, others): (Vec<&str>, Vec<&str>) =
         changed.iter().partition(|path| Tree::can_relate(path));

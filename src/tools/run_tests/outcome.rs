@@ -4,15 +4,15 @@ use std::fmt::Write;
 
 use crate::runner::report::{Counts, Failure};
 use crate::runner::{Ending, Outcome};
-use crate::text::{clip, count, size};
+use crate::text::{clip, count};
 use crate::tools::Answer;
+use crate::tools::runs::{self, LINE_BYTES};
 
 /// Failures are given in full up to the first size, and in one line each up to the second.
 const DETAILED_BYTES: usize = 5000;
 const LISTED_BYTES: usize = 9000;
 const MESSAGE_LINES: usize = 20;
 const PRINTED_LINES: usize = 6;
-const LINE_BYTES: usize = 300;
 const DEEPER_FRAMES: usize = 3;
 const OUTPUT_BYTES: usize = 4000;
 /// For a run that went well, or that its failures mostly explain.
@@ -44,36 +44,35 @@ pub fn summary(outcome: &Outcome) -> String {
             let numbers = [(failed, "failed"), (passed, "passed"), (skipped, "skipped")];
             let numbers = numbers.iter().filter(|(number, _)| *number > 0);
             let numbers: Vec<_> = numbers.map(|(n, word)| format!("{n} {word}")).collect();
-            match (failed, succeeded(outcome)) {
-                _ if outcome.ending == Ending::TimedOut => {
+            match (failed, outcome.execution.succeeded()) {
+                _ if outcome.execution.ending == Ending::TimedOut => {
                     format!("unfinished, with {}", numbers.join(", "))
                 }
                 (0, false) => format!("the run failed, with {}", numbers.join(", ")),
+                (0, true) if passed == 0 => format!("no test ran, with {}", numbers.join(", ")),
                 _ => numbers.join(", "),
             }
         }
         _ if !report.build_errors.is_empty() => count(report.build_errors.len(), "build error"),
-        _ if outcome.ending == Ending::TimedOut => "unfinished".into(),
+        _ if outcome.execution.ending == Ending::TimedOut => "unfinished".into(),
         Some(_) => "no test ran".into(),
-        None if succeeded(outcome) => "succeeded, with no test counts".into(),
+        None if outcome.execution.succeeded() => {
+            "no test counts, so it may have tested nothing".into()
+        }
         None => "failed, with no test counts".into(),
     };
-    let ending = match outcome.ending {
-        Ending::Exited(status) => status.code().map_or(status.to_string(), |n| format!("exit {n}")),
-        Ending::TimedOut | Ending::Cancelled => "stopped".into(),
-    };
-    format!("{result} ({ending}, {:.1} s)", outcome.duration.as_secs_f64())
+    format!("{result} {}", runs::ending(&outcome.execution))
 }
 
 /// Adds about `room` bytes at most.
-pub fn details(answer: &mut Answer, outcome: &Outcome, args: &[&str], room: usize) {
+pub fn details(answer: &mut Answer, outcome: &Outcome, args: &[String], room: usize) {
     let report = &outcome.report;
     let problems: Vec<&Failure> = report.failures.iter().chain(&report.build_errors).collect();
     let asks_for_output =
         args.iter().any(|arg| OUTPUT_OPTIONS.contains(&arg.split('=').next().unwrap_or(arg)));
     let is_explained = problems.iter().any(|problem| !problem.message.is_empty())
-        && outcome.ending != Ending::TimedOut;
-    let output_bytes = match (succeeded(outcome), report.counts) {
+        && outcome.execution.ending != Ending::TimedOut;
+    let output_bytes = match (outcome.execution.succeeded(), report.counts) {
         _ if asks_for_output => OUTPUT_BYTES,
         (true, Some(counts)) if counts.total() > 0 => 0,
         (true, _) => BRIEF_OUTPUT_BYTES,
@@ -82,22 +81,7 @@ pub fn details(answer: &mut Answer, outcome: &Outcome, args: &[&str], room: usiz
     };
     let output_bytes = output_bytes.min(room / 2);
     failures(answer, &problems, room - output_bytes);
-    let is_whole = end_of_output(answer, &outcome.log, output_bytes);
-    if let Some(file) = &outcome.log_file
-        && !is_whole
-        && (output_bytes > 0 || !succeeded(outcome))
-    {
-        answer.note(match outcome.dropped {
-            0 => format!("Log: {}", file.display()),
-            bytes => {
-                format!("Log, without {} of its middle: {}", size(bytes as u64), file.display())
-            }
-        });
-    }
-}
-
-fn succeeded(outcome: &Outcome) -> bool {
-    matches!(outcome.ending, Ending::Exited(status) if status.success())
+    runs::show_output(answer, &outcome.execution, output_bytes);
 }
 
 fn failures(answer: &mut Answer, failures: &[&Failure], room: usize) {
@@ -165,25 +149,4 @@ fn indented(text: &mut String, label: &str, lines: &str, most: usize) {
             let _ = write!(text, "\n  … {} lines …", left_out.len());
         }
     }
-}
-
-/// Says whether that was all of it.
-fn end_of_output(answer: &mut Answer, log: &str, room: usize) -> bool {
-    let mut backwards = log.lines().rev().filter(|line| !line.trim().is_empty()).peekable();
-    let (mut lines, mut used) = (Vec::new(), 0);
-    while let Some(&line) = backwards.peek()
-        && used + line.len().min(LINE_BYTES) < room
-    {
-        let repeats = std::iter::from_fn(|| backwards.next_if_eq(&line)).count();
-        let remark = if repeats > 1 { format!(" ({repeats} times)") } else { String::new() };
-        let shown = format!("  {}{remark}", clip(line.trim_end(), LINE_BYTES));
-        used += shown.len() + 1;
-        lines.push(shown);
-    }
-    let is_whole = backwards.peek().is_none();
-    if !lines.is_empty() {
-        answer.push(if is_whole { "\nOutput:" } else { "\nThe output ends:" });
-        answer.extend(lines.iter().rev());
-    }
-    is_whole
 }

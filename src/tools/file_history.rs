@@ -1,0 +1,209 @@
+use std::ops::RangeInclusive;
+
+use anyhow::{Context, Result, bail, ensure};
+
+use super::{Answer, Call, Effect, FilePath, Tool, arguments, line_range, render};
+use crate::fs::{file_name, in_version_control, parent};
+use crate::git::{Commit, Repository};
+use crate::search::changes::lines_before;
+use crate::search::symbols::{self, Name};
+use crate::syntax;
+use crate::text::{self, Lines, clip, count, echo};
+
+pub struct FileHistory;
+
+arguments! {
+    pub struct Arguments {
+        file_path: FilePath,
+        /// One definition, such as Cart.total
+        span_id: Option<String>,
+        /// From 1. Alone, it means that one line
+        start_line: Option<u32>,
+        /// Inclusive
+        end_line: Option<i64> => least(-1),
+        /// Commits. Default 5
+        max_results: Option<usize> => least(1),
+    }
+}
+
+const DEFAULT_COMMITS: usize = 5;
+const MOST_COMMITS: usize = 1000;
+const MESSAGE_LINES: usize = 12;
+const HUNK_LINES: usize = 60;
+const LINE_BYTES: usize = 200;
+/// A hunk of `git log -L` is the whole range, however little of it changed.
+const CONTEXT: usize = 2;
+
+impl Tool for FileHistory {
+    const NAME: &str = "file_history";
+    const DESCRIPTION: &str = "Why code is as it is: the commits that changed a file, a definition or some lines, newest first, each with its message and hunk.";
+    const EFFECT: Effect = Effect::ReadOnly;
+
+    type Arguments = Arguments;
+
+    fn call(call: &Call, args: Arguments) -> Result<Answer> {
+        let (place, mut answer) = (call.workspace.resolve(&args.file_path)?, call.answer());
+        let path = &place.relative;
+        ensure!(
+            !place.absolute.is_dir() && !in_version_control(path),
+            "{} is a folder or one of git's own files. Give a source file, or use review_changes.",
+            echo(&args.file_path, 200)
+        );
+        // The file may lie in a submodule, and its folder may be gone.
+        let folder =
+            crate::fs::ancestors(parent(path)).find(|it| call.workspace.path().join(it).is_dir());
+        let folder = folder.unwrap_or_default();
+        let repository = call.workspace.repository(folder, call.control)?;
+        let repository =
+            repository.context("this is no git repository, so the file has no history.")?;
+        let inner = crate::fs::relative_to(path, folder).unwrap_or(file_name(path));
+        if repository.head()?.is_none() {
+            answer.push(format!("{path} has no history: the repository has no commit yet."));
+            return Ok(answer);
+        }
+        let (mut subject, mut lines) = (path.clone(), None);
+        if args.span_id.is_some() || args.start_line.is_some() || args.end_line.is_some() {
+            let file = call.workspace.read(&args.file_path)?;
+            let text = file.document.text();
+            let wanted;
+            (subject, wanted) = wanted_lines(path, text, &args)?;
+            lines = committed_lines(call, &mut answer, &repository, inner, text, wanted)?;
+            if lines.is_none() {
+                answer.push(format!("{subject} has no history: no commit has these lines yet."));
+                return Ok(answer);
+            }
+        }
+        let most = args.max_results.unwrap_or(DEFAULT_COMMITS).min(MOST_COMMITS);
+        let commits = repository.history(inner, lines, most + 1)?;
+        if commits.is_empty() {
+            ensure!(
+                place.absolute.exists(),
+                "{path} does not exist, and no commit has it. find_files can locate it."
+            );
+            answer.push(format!("{path} has no history: no commit has this file yet."));
+            return Ok(answer);
+        }
+        let shown = &commits[..commits.len().min(most)];
+        answer.push(format!("{subject}: {}, newest first", count(shown.len(), "commit")));
+        let fitted = (0..shown.len()).take_while(|&at| {
+            let room = answer.room() / (shown.len() - at);
+            answer.push(describe(&shown[at], room))
+        });
+        let fitted = fitted.count();
+        if fitted < shown.len() {
+            answer.cut(format!(
+                "No room for {}. Ask for fewer lines.",
+                count(shown.len() - fitted, "older commit")
+            ));
+        } else if commits.len() > most {
+            answer.cut("There are older commits. Raise max_results for them.");
+        } else if commits.iter().any(|commit| commit.is_cut_off) {
+            answer.note("This is a shallow clone, so older commits are missing. The user can get them with `git fetch --unshallow`.");
+        }
+        Ok(answer)
+    }
+}
+
+/// What the caller asked about, in words and as lines of the file on disk.
+fn wanted_lines(path: &str, text: &str, args: &Arguments) -> Result<(String, RangeInclusive<u32>)> {
+    let Some(id) = &args.span_id else {
+        let end = args.end_line.or(args.start_line.map(|line| line.max(1).into()));
+        let lines = line_range(args.start_line, end, Lines::new(text).count())?;
+        return Ok((format!("{path}:{}-{}", lines.start(), lines.end()), lines));
+    };
+    let (name, definitions) = (Name::parse(id)?, syntax::definitions_of_file(path, text));
+    let mut found = name.select(&definitions, path);
+    if let Some(line) = args.start_line {
+        found.retain(|definition| definition.contains_line(line));
+    }
+    match found[..] {
+        [] => bail!("{}", symbols::explain_miss(&name, &definitions, path)),
+        [one] => Ok((render::located(path, one), one.comment_line..=one.end_line)),
+        _ => bail!(
+            "{} is ambiguous: {}. Add the start_line of the one meant.",
+            echo(id, 100),
+            text::first_few(found.iter().map(|it| render::located(path, it)), 8)
+        ),
+    }
+}
+
+/// Where the `wanted` lines of the disk's `text` are in `HEAD`.
+fn committed_lines(
+    call: &Call,
+    answer: &mut Answer,
+    repository: &Repository,
+    path: &str,
+    text: &str,
+    wanted: RangeInclusive<u32>,
+) -> Result<Option<RangeInclusive<u32>>> {
+    let committed = repository.read_committed(path, call.workspace.max_file_size())?;
+    let Some(committed) = committed.and_then(text::decode_owned) else { return Ok(None) };
+    let lines = lines_before(&committed, text, wanted.clone());
+    if let Some(lines) = &lines {
+        let (then, now) = (Lines::new(&committed), Lines::new(text));
+        if !lines.clone().map(|it| then.get(it)).eq(wanted.map(|it| now.get(it))) {
+            answer.note(
+                "These lines also have changes that are not committed. review_changes shows them.",
+            );
+        }
+    }
+    Ok(lines)
+}
+
+/// A commit in about `room` bytes. All but its first line is indented, so that no message can pass
+/// for a line of the answer.
+fn describe(commit: &Commit, room: usize) -> String {
+    let mut message = commit.message.lines().filter(|line| !line.trim().is_empty());
+    let subject = echo(message.next().unwrap_or_default(), LINE_BYTES);
+    let mut text =
+        format!("\n{} {} {}: {subject}", commit.id, commit.date, echo(&commit.author, 80));
+    let mut add = |lines: Vec<&str>, most: usize, room: usize, what: &str| {
+        let mut shown = 0;
+        for line in lines.iter().take(most) {
+            let line = format!("\n  {}", clip(line.trim_end(), LINE_BYTES));
+            if text.len() + line.len() + 40 > room {
+                break;
+            }
+            text += &line;
+            shown += 1;
+        }
+        if shown < lines.len() {
+            text += &format!("\n  … {} of {what}", count(lines.len() - shown, "more line"));
+        }
+    };
+    add(message.collect(), MESSAGE_LINES, room / 2, "the message");
+    let moved = commit.moved_from.as_ref().map(|path| format!("(moved from {path})"));
+    let hunks = match commit.is_cut_off {
+        true => vec![
+            "(the clone's history starts here, so this commit may not have touched it)".to_owned(),
+        ],
+        false => trimmed(&commit.hunks),
+    };
+    add(moved.iter().chain(&hunks).map(String::as_str).collect(), HUNK_LINES, room, "the diff");
+    text
+}
+
+/// The changed lines with a few around them. `@@ 12` gives the number of the next line.
+fn trimmed(hunks: &[String]) -> Vec<String> {
+    let is_change = |line: &String| line.starts_with(['+', '-']);
+    let (mut lines, mut number, mut is_after_gap) = (Vec::new(), 0_u64, true);
+    for (at, line) in hunks.iter().enumerate().filter(|(_, line)| !line.starts_with('\\')) {
+        if let Some(header) = line.strip_prefix("@@ ") {
+            let start = header.split_once('+').and_then(|(_, new)| new.split([',', ' ']).next());
+            (number, is_after_gap) =
+                (start.and_then(|it| it.parse().ok()).unwrap_or(1).max(1), true);
+            continue;
+        }
+        let is_near = hunks[at.saturating_sub(CONTEXT)..]
+            .iter()
+            .take(at.min(CONTEXT) + CONTEXT + 1)
+            .any(is_change);
+        if is_near {
+            lines.extend(is_after_gap.then(|| format!("@@ {number}")));
+            lines.push(line.clone());
+        }
+        is_after_gap = !is_near;
+        number += u64::from(!line.starts_with('-'));
+    }
+    lines
+}
