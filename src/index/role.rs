@@ -115,7 +115,6 @@ const CONFIG_SUFFIXES: &[&str] = &[
     "log",
     "dat",
     "in",
-    "ipynb",
 ];
 
 impl Role {

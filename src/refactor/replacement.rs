@@ -2,9 +2,11 @@
 
 use std::ops::Range;
 
-use anyhow::{Result, anyhow, bail, ensure};
+use anyhow::{Context, Result, anyhow, bail, ensure};
+use serde::de::IgnoredAny;
 
 use super::{OpenFile, Planner};
+use crate::syntax::Notebook;
 use crate::text::{Lines, Splice, clip, count, matching};
 
 const LISTED_LINES: usize = 20;
@@ -20,6 +22,57 @@ impl Replacement<'_> {
     /// Gives the number of matches replaced.
     pub fn plan(&self, planner: &mut Planner, file: &OpenFile) -> Result<usize> {
         let (path, text) = (&file.place.relative, file.document.text());
+        let in_text =
+            |text: &str, line_at: &dyn Fn(usize) -> u32| self.splices(planner, file, text, line_at);
+        let lines = Lines::new(text);
+        let in_file = in_text(text, &|offset| lines.number_at(offset));
+        let splices = match Notebook::of(path, text) {
+            Some(notebook) => self.in_notebook(notebook, text, in_file, in_text)?,
+            None => in_file?,
+        };
+        planner.splice(file, &splices)?;
+        Ok(splices.len())
+    }
+
+    /// Takes the match in the JSON if that leaves it valid, and else the one in the cells' text.
+    fn in_notebook(
+        &self,
+        notebook: Notebook,
+        json: &str,
+        in_json: Result<Vec<Splice>>,
+        in_text: impl Fn(&str, &dyn Fn(usize) -> u32) -> Result<Vec<Splice>>,
+    ) -> Result<Vec<Splice>> {
+        let meets_output = in_json.iter().flatten().any(|splice| notebook.is_result(&splice.range));
+        let is_valid = in_json.as_ref().is_ok_and(|splices| {
+            Splice::apply(json, splices)
+                .is_some_and(|after| serde_json::from_str::<IgnoredAny>(&after).is_ok())
+        });
+        let cells = notebook.into_cells();
+        let is_in_cells = !matching::find(cells.text(), self.old).is_empty();
+        if is_valid && !(meets_output && is_in_cells) {
+            return in_json;
+        }
+        if !is_in_cells && json.contains(self.old) {
+            in_json?;
+            bail!(
+                "that would leave the notebook's JSON invalid. Nothing was changed. Give old_str and new_str as view_code shows the cell."
+            );
+        }
+        let lines = Lines::new(json);
+        let in_cells =
+            in_text(cells.text(), &|offset| lines.number_at(cells.to_file(offset..offset).start))?;
+        let in_file = in_cells.iter().map(|splice| cells.splice(splice)).collect::<Option<_>>();
+        in_file.context("old_str spans two cells. Nothing was changed. Edit one cell at a time.")
+    }
+
+    /// The changes of `text`, whose offsets `line_at` turns into the file's lines.
+    fn splices(
+        &self,
+        planner: &Planner,
+        file: &OpenFile,
+        text: &str,
+        line_at: &dyn Fn(usize) -> u32,
+    ) -> Result<Vec<Splice>> {
         // A caller who copied the first line may have the mark, which the text leaves out.
         let (old, new) = match self.old.strip_prefix('\u{feff}') {
             Some(rest) if !text.contains(self.old) => {
@@ -27,7 +80,7 @@ impl Replacement<'_> {
             }
             _ => (self.old, self.new),
         };
-        let matches = choose(path, text, old, self.occurrence)?;
+        let matches = choose(&file.place.relative, text, old, self.occurrence, line_at)?;
         planner.check_size(&file.place, matches.len().saturating_mul(new.len()))?;
         // Arguments that differ only in line endings ask for just that change.
         let is_about_endings = old != new && old.replace("\r\n", "\n") == new.replace("\r\n", "\n");
@@ -36,8 +89,7 @@ impl Replacement<'_> {
             true => Splice { range: range.clone(), text: new.into() },
             false => fitter.splice(range.clone(), new),
         };
-        planner.splice(file, &matches.iter().map(splice).collect::<Vec<_>>())?;
-        Ok(matches.len())
+        Ok(matches.iter().map(splice).collect())
     }
 }
 
@@ -46,17 +98,17 @@ fn choose(
     text: &str,
     old: &str,
     occurrence: Option<usize>,
+    line_at: &dyn Fn(usize) -> u32,
 ) -> Result<Vec<Range<usize>>> {
     matching::check_match_count(text, old)?;
     let matches = match occurrence {
         Some(_) => matching::find(text, old),
         None => matching::find_overlapping(text, old),
     };
-    ensure!(!matches.is_empty(), miss(path, text, old));
+    ensure!(!matches.is_empty(), miss(path, text, old, line_at));
     let places = || {
-        let lines = Lines::new(text);
         let numbers =
-            matches.iter().take(LISTED_LINES).map(|found| lines.number_at(found.start).to_string());
+            matches.iter().take(LISTED_LINES).map(|found| line_at(found.start).to_string());
         let more = if matches.len() > LISTED_LINES { ", …" } else { "" };
         let noun = if matches.len() == 1 { "line" } else { "lines" };
         format!(
@@ -81,7 +133,7 @@ fn choose(
     }
 }
 
-fn miss(path: &str, text: &str, old: &str) -> String {
+fn miss(path: &str, text: &str, old: &str, line_at: &dyn Fn(usize) -> u32) -> String {
     let (lines, start) =
         (Lines::new(text), format!("old_str is not in {path}. Nothing was changed."));
     let Some(near) = matching::nearest(&lines, old) else {
@@ -97,8 +149,9 @@ fn miss(path: &str, text: &str, old: &str) -> String {
     };
     let shown: Vec<_> =
         (first..=last).take(LISTED_LINES).map(|number| clip(lines.get(number), 300)).collect();
+    let [first, last] = [first, last].map(|number| line_at(lines.range(number, number).start));
     format!(
         "{start} The nearest text {hint}; copy it exactly.\n{path}:{first}-{last}\n{}",
-        shown.join("\n")
+        shown.join("\n").replace('\0', "\n")
     )
 }

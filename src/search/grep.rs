@@ -7,6 +7,7 @@ use parking_lot::Mutex;
 use super::Scope;
 use super::pattern::{Line, Pattern};
 use crate::index::{File, Source};
+use crate::syntax;
 use crate::work::parallel;
 
 pub struct Found<'a, T> {
@@ -32,7 +33,8 @@ pub fn grep<'a, T: Send>(
     let has_enough = || count.load(Ordering::Relaxed) > most;
     let search = |&file: &File<'a>| {
         let source = file.read()?;
-        let matches = pattern.find(&source.text, per_file.min(most + 1), &|| scope.must_stop());
+        let text = syntax::searchable(file.path(), &source.text);
+        let matches = pattern.find(&text, per_file.min(most + 1), &|| scope.must_stop());
         if matches.gave_up {
             given_up.lock().push(file);
         }

@@ -68,7 +68,8 @@ fn cut(lines: &Lines, definitions: &[Definition]) -> Vec<Chunk> {
     chunks
 }
 
-/// Tells comments and docstrings from code, line by line from the top of a chunk.
+/// Tells comments and docstrings from code, line by line from the top of a chunk. Embedded text
+/// follows from it, so its answers for a released language must not change.
 pub struct ProseDetector {
     language: Option<Language>,
     closer: Option<&'static str>,
@@ -86,13 +87,15 @@ impl ProseDetector {
             self.closer = self.closer.filter(|_| !line.contains(closer));
             return true;
         }
-        let (opener, closer) = match (language, line.as_bytes()) {
-            (Language::Python | Language::Ruby | Language::Bash | Language::Php, [b'#', ..])
-            | (_, [b'/', b'/', ..]) => return true,
-            (Language::Python, _) if line.contains("\"\"\"") => ("\"\"\"", "\"\"\""),
-            (Language::Python | Language::Ruby | Language::Bash, _) => return false,
-            (_, [b'/', b'*', ..]) => ("/*", "*/"),
-            _ => return false,
+        let comments = &language.spec().comments;
+        let block = (comments.block.filter(|(opener, _)| line.starts_with(opener)))
+            .or(comments.docstring.filter(|quotes| line.contains(quotes)).map(|it| (it, it)));
+        // A block's opener may begin as a line comment does, like Lua's `--[[`.
+        let is_remark =
+            [comments.line, "//"].iter().chain(&comments.other_line).any(|it| line.starts_with(it));
+        let is_block = comments.block.is_some_and(|(opener, _)| line.starts_with(opener));
+        let Some((opener, closer)) = block.filter(|_| is_block || !is_remark) else {
+            return is_remark;
         };
         let after = line.split_once(opener).map_or("", |(_, after)| after);
         self.closer = (!after.contains(closer)).then_some(closer);

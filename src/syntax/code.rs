@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::Language;
-use super::rewritten::Rewritten;
+use super::embedded::{Container, Embedded, Notebook};
 use crate::text::Splice;
 
 /// All of a file's code as one text in one language. For plain source that is the file itself.
@@ -12,13 +12,18 @@ pub struct Code<'a> {
     /// The language whose definitions the chunks follow. See `extract::layers`.
     pub(super) chunked_as: Language,
     file: &'a str,
-    /// The code that lies in a file of another kind, joined in the file's order.
-    embedded: Option<Rewritten>,
+    /// The code that lies in a file of another kind, as one text.
+    embedded: Option<Embedded>,
 }
 
 impl<'a> Code<'a> {
     /// `None` for a file with none of our languages.
     pub fn of(path: &str, text: &'a str) -> Option<Self> {
+        if let Some(container) = Container::of(path) {
+            let embedded = container.read(text)?;
+            let plain = Self::plain(embedded.language, text);
+            return Some(Self { embedded: Some(embedded), ..plain });
+        }
         let (language, chunked_as) = Language::detect_with_chunking(path, text)?;
         Some(Self { chunked_as, ..Self::plain(language, text) })
     }
@@ -28,7 +33,7 @@ impl<'a> Code<'a> {
     }
 
     pub fn text(&self) -> &str {
-        self.embedded.as_ref().map_or(self.file, Rewritten::text)
+        self.embedded.as_ref().map_or(self.file, |embedded| embedded.code.text())
     }
 
     pub fn file_text(&self) -> &'a str {
@@ -39,28 +44,55 @@ impl<'a> Code<'a> {
         self.embedded.is_some()
     }
 
+    /// False if `text` may be invalid although the file is sound, as with a server's template.
+    pub(super) fn is_checkable(&self) -> bool {
+        self.embedded.as_ref().is_none_or(|embedded| embedded.is_checkable)
+    }
+
+    /// The splices of the file at `path` that make these, which ascend, in `text`. `None` if the
+    /// file would then not hold the code that was meant, as when a splice spans two cells.
+    pub fn splices_in_file(&self, path: &str, splices: Vec<Splice>) -> Option<Vec<Splice>> {
+        if !self.is_embedded() {
+            return Some(splices);
+        }
+        let notebook = Notebook::of(path, self.file);
+        let in_file = |Splice { range, text }: &Splice| {
+            let Range { start, end } = self.to_file(range.clone());
+            let bytes = start..if range.is_empty() { start } else { end.max(start) };
+            let Some(notebook) = &notebook else {
+                return Some(Splice { range: bytes, text: text.clone() });
+            };
+            // The line break after a cell's last line is not in the file.
+            let is_past_cell =
+                self.from_file(start).is_none() && self.text()[..range.start].ends_with('\n');
+            let needs_break =
+                is_past_cell && !text.is_empty() && !self.file[..start].ends_with("\\n");
+            notebook.splice(bytes, &[if needs_break { "\n" } else { "" }, text].concat())
+        };
+        let in_file: Vec<Splice> = splices.iter().map(in_file).collect::<Option<_>>()?;
+        let (meant, file) =
+            (Splice::apply(self.text(), &splices)?, Splice::apply(self.file, &in_file)?);
+        let made = Code::of(path, &file);
+        // Blank lines, and the `;` after each script, are ours and not the file's.
+        let lines = |text: &str| -> Vec<String> {
+            let lines = text.lines().filter(|line| !matches!(line.trim_ascii(), "" | ";"));
+            lines.map(str::to_owned).collect()
+        };
+        (lines(made.as_ref().map_or("", Code::text)) == lines(&meant)).then_some(in_file)
+    }
+
     /// The file's bytes for some bytes of `text`.
     pub fn to_file(&self, bytes: Range<usize>) -> Range<usize> {
         match &self.embedded {
-            Some(embedded) => embedded.to_original(bytes),
+            Some(embedded) => embedded.code.to_original(bytes),
             None => bytes,
         }
-    }
-
-    /// Changes of `text` as changes of the file. `None` if one of them reaches beyond the code.
-    pub fn splices_in_file(&self, splices: Vec<Splice>) -> Option<Vec<Splice>> {
-        let in_file = |Splice { range, text }| {
-            let bytes = self.to_file(range.clone());
-            let is_same = self.file.get(bytes.clone()) == self.text().get(range);
-            is_same.then_some(Splice { range: bytes, text })
-        };
-        splices.into_iter().map(in_file).collect()
     }
 
     /// Where a byte of the file lies in `text`, unless it is no code.
     pub fn from_file(&self, offset: usize) -> Option<usize> {
         match &self.embedded {
-            Some(embedded) => embedded.find_original(offset),
+            Some(embedded) => embedded.code.find_original(offset),
             None => Some(offset),
         }
     }

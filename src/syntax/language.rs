@@ -13,17 +13,23 @@ impl Language {
     pub fn from_path(path: &str) -> Option<Self> {
         let name = file_name(path);
         let suffix = name.rsplit_once('.').map_or("", |(_, suffix)| suffix);
-        let with_suffix = |suffix: &str| {
-            Self::ALL.into_iter().find(|language| {
-                let files = &language.spec().files;
-                files.suffixes.contains(&suffix) || files.names.contains(&name)
-            })
-        };
         // The exact case comes first, since `.C` is C++.
-        with_suffix(suffix).or_else(|| {
-            let has_capital = suffix.bytes().any(|byte| byte.is_ascii_uppercase());
-            has_capital.then(|| with_suffix(&suffix.to_ascii_lowercase()))?
-        })
+        (Self::from_suffix(suffix))
+            .or_else(|| Self::ALL.into_iter().find(|it| it.spec().files.names.contains(&name)))
+            .or_else(|| {
+                let has_capital = suffix.bytes().any(|byte| byte.is_ascii_uppercase());
+                has_capital.then(|| Self::from_suffix(&suffix.to_ascii_lowercase()))?
+            })
+    }
+
+    pub(super) fn from_suffix(suffix: &str) -> Option<Self> {
+        Self::ALL.into_iter().find(|language| language.spec().files.suffixes.contains(&suffix))
+    }
+
+    /// The language of a notebook's kernel: `python3`, `R`, `C++17`.
+    pub(super) fn from_name(name: &str) -> Option<Self> {
+        let name = name.trim_end_matches(|c: char| c.is_ascii_digit() || c == '.');
+        Self::ALL.into_iter().find(|language| language.name().eq_ignore_ascii_case(name))
     }
 
     /// Like `from_path`, but also reads a `#!` line and tells apart languages that share a suffix.

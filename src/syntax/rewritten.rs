@@ -1,11 +1,14 @@
 //! A text made for the parser, which remembers where its pieces came from.
 
 use std::ops::Range;
+use std::sync::OnceLock;
 
 #[derive(Default)]
 pub(super) struct Rewritten {
     text: String,
     pieces: Vec<Piece>,
+    /// The indexes of the pieces that stand for any text, in the original's order.
+    by_original: OnceLock<Vec<usize>>,
 }
 
 struct Piece {
@@ -47,11 +50,23 @@ impl Rewritten {
             ..self.original(end.saturating_sub(1), end, |original| original.end)
     }
 
-    /// Where a byte of the original was copied to. The pieces must be in the original's order.
+    /// Where a byte of the original was copied to, once the text is complete.
     pub fn find_original(&self, offset: usize) -> Option<usize> {
-        let next = self.pieces.partition_point(|piece| piece.original.start <= offset);
-        let piece = self.pieces[..next].last().filter(|piece| piece.original.contains(&offset))?;
-        Some(piece.start + if piece.is_aligned { offset - piece.original.start } else { 0 })
+        let order = self.by_original.get_or_init(|| {
+            let mut order: Vec<usize> = (0..self.pieces.len()).collect();
+            order.retain(|index| !self.pieces[*index].original.is_empty());
+            order.sort_by_key(|index| self.pieces[*index].original.start);
+            order
+        });
+        let next = order.partition_point(|index| self.pieces[*index].original.start <= offset);
+        let piece = &self.pieces[*order[..next].last()?];
+        let inside = if piece.is_aligned { offset - piece.original.start } else { 0 };
+        piece.original.contains(&offset).then_some(piece.start + inside)
+    }
+
+    /// Where the original of the last piece ends.
+    pub fn original_end(&self) -> usize {
+        self.pieces.last().map_or(0, |piece| piece.original.end)
     }
 
     fn original(&self, inside: usize, offset: usize, edge: fn(&Range<usize>) -> usize) -> usize {

@@ -58,14 +58,24 @@ pub(super) struct Tests {
 /// The comments that belong to the definition below them.
 pub(super) struct Comments {
     pub line: &'static str,
+    pub other_line: Option<&'static str>,
     pub block: Option<(&'static str, &'static str)>,
+    /// The quotes of a string that documents code.
+    pub docstring: Option<&'static str>,
     /// Starts a line comment that speaks of the whole file, such as Rust's `//!`.
     pub of_file: Option<&'static str>,
 }
 
 impl Comments {
-    pub const SLASHES: Self = Self { line: "//", block: Some(("/*", "*/")), of_file: None };
-    pub const HASH: Self = Self { line: "#", block: None, of_file: None };
+    pub const SLASHES: Self = Self {
+        line: "//",
+        other_line: None,
+        docstring: None,
+        block: Some(("/*", "*/")),
+        of_file: None,
+    };
+    pub const HASH: Self =
+        Self { line: "#", other_line: None, docstring: None, block: None, of_file: None };
 }
 
 /// What it takes to parse one block of a broken file alone.

@@ -21,6 +21,18 @@ pub struct Splice {
     pub text: String,
 }
 
+impl Splice {
+    /// `None` unless the splices ascend and lie inside `text`.
+    pub fn apply(text: &str, splices: &[Self]) -> Option<String> {
+        let (mut result, mut copied) = (String::new(), 0);
+        for splice in splices {
+            result.extend([text.get(copied..splice.range.start)?, &splice.text]);
+            copied = splice.range.end;
+        }
+        Some(result + text.get(copied..)?)
+    }
+}
+
 impl Document {
     /// Gives the bytes back if they are binary.
     pub fn decode(bytes: Vec<u8>) -> Result<Self, Vec<u8>> {

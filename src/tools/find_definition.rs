@@ -138,7 +138,8 @@ fn list(answer: &mut Answer, scope: &Scope, found: &Found, quest: &Quest) {
     for same_file in all[..all.len().min(MOST_MATCHES)].chunk_by(|a, b| a.file.id == b.file.id) {
         let Some(source) = same_file[0].file.read() else { continue };
         source.verify();
-        let lines = Lines::new(&source.text);
+        let text = source.readable();
+        let lines = Lines::new(&text);
         for Symbol { file, definition } in same_file {
             let is_detailed = is_lone && shown == 0;
             let mut entry = render::located(file.path(), definition);
@@ -166,12 +167,13 @@ fn source(answer: &mut Answer, _: &Scope, source: &Source, function: &Definition
             function.end_line
         ));
     }
-    render::numbered(answer, &Lines::new(&source.text), function.start_line..=last);
+    render::numbered(answer, &Lines::new(&source.readable()), function.start_line..=last);
 }
 
 fn members(answer: &mut Answer, scope: &Scope, source: &Source, class: &Definition) {
+    let text = source.readable();
     let (owner, lines, language) =
-        (class.qualified_name(), Lines::new(&source.text), source.file.language());
+        (class.qualified_name(), Lines::new(&text), source.file.language());
     let is_member = |it: &Definition| it.scope == owner && it.kind != Kind::Impl;
     let mut members = Vec::new();
     for member in source.definitions().iter().filter(|it| is_member(it)) {

@@ -116,6 +116,6 @@ pub(super) fn with_signature(Symbol { file, definition }: &Symbol) -> String {
     source.verify();
     format!(
         "{located}\n  {}",
-        render::signature(&Lines::new(&source.text), definition, file.language())
+        render::signature(&Lines::new(&source.readable()), definition, file.language())
     )
 }

@@ -7,6 +7,7 @@ use crate::index::{LARGEST_PARSED, Source};
 use crate::search::grep::{Found, grep};
 use crate::search::pattern::{Line, Options, Pattern, has_capital};
 use crate::search::{Scope, symbols};
+use crate::syntax::searchable;
 use crate::text::{Lines, clip_around, count, echo};
 
 pub struct Grep;
@@ -83,9 +84,10 @@ fn search<'a>(
 }
 
 fn results(source: &Source, matches: &[Line], context: u32) -> Vec<String> {
-    let (path, lines) = (source.file.path(), Lines::new(&source.text));
-    let definitions =
-        if source.text.len() <= LARGEST_PARSED { source.definitions() } else { Vec::new() };
+    let path = source.file.path();
+    let text = searchable(path, &source.text);
+    let lines = Lines::new(&text);
+    let definitions = if text.len() <= LARGEST_PARSED { source.definitions() } else { Vec::new() };
     let (mut results, mut heading, mut shown_to) = (Vec::new(), None, 0);
     for (at, found) in matches.iter().enumerate() {
         let mut result = String::new();

@@ -118,10 +118,9 @@ fn entry(Hit { file, chunk, definition }: &Hit, place: usize, terms: &[Weighed])
             format!("{}:{}-{} {kind}", file.path(), chunk.start_line, chunk.end_line)
         }
     };
-    let (lines, most) = (
-        Lines::new(&source.text),
-        if place < LEADING_HITS { LINES_PER_HIT.0 } else { LINES_PER_HIT.1 },
-    );
+    let text = source.readable();
+    let (lines, most) =
+        (Lines::new(&text), if place < LEADING_HITS { LINES_PER_HIT.0 } else { LINES_PER_HIT.1 });
     let head = definition.as_ref().map(|definition| definition.name_line);
     let (first, last) = definition.map_or((1, u32::MAX), |it| (it.comment_line, it.end_line));
     let range = chunk.start_line.max(first)..=chunk.end_line.min(last);

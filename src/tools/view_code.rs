@@ -3,7 +3,7 @@ use anyhow::{Result, bail, ensure};
 use super::folder_map::folder_map;
 use super::{Answer, Call, Effect, FilePath, Tool, arguments, line_range, render};
 use crate::search::symbols::{self, Name};
-use crate::syntax::{self, Definition, Kind};
+use crate::syntax::{self, Definition, Kind, Notebook};
 use crate::text::{Lines, clip, count};
 
 pub struct ViewCode;
@@ -41,7 +41,8 @@ impl Tool for ViewCode {
         }
         let file = call.workspace.read(&args.file_path)?;
         let (path, text, mut answer) = (&file.place.relative, file.document.text(), call.answer());
-        let (lines, mut ids) = (Lines::new(text), args.span_ids);
+        let (notebook, readable) = (Notebook::of(path, text), syntax::readable(path, text));
+        let (lines, mut ids) = (Lines::new(&readable), args.span_ids);
         ids.retain(|id| !id.trim().is_empty());
         if file.document.encoding().is_guess() {
             answer.note(format!("Read as {}, which is a guess.", file.document.encoding().name()));
@@ -66,10 +67,21 @@ impl Tool for ViewCode {
                 "{path}:{first}-{last} (of {})",
                 count(lines.count() as usize, "line")
             ));
-            render::numbered(&mut answer, &lines, first..=last);
+            match &notebook {
+                Some(notebook) => {
+                    render::notebook::cells(&mut answer, notebook, &lines, first..=last)
+                }
+                None => render::numbered(&mut answer, &lines, first..=last),
+            }
         } else {
             answer.push(format!("{path} ({})", count(lines.count() as usize, "line")));
-            overview(&mut answer, text, &lines, &syntax::definitions_of_file(path, text));
+            overview(
+                &mut answer,
+                &readable,
+                notebook.as_ref(),
+                &lines,
+                &syntax::definitions_of_file(path, text),
+            );
         }
         Ok(answer)
     }
@@ -114,7 +126,13 @@ fn spans(
     Ok(())
 }
 
-fn overview(answer: &mut Answer, text: &str, lines: &Lines, definitions: &[Definition]) {
+fn overview(
+    answer: &mut Answer,
+    text: &str,
+    notebook: Option<&Notebook>,
+    lines: &Lines,
+    definitions: &[Definition],
+) {
     let is_brief = definitions.len() > FULL_OUTLINE;
     let is_minor =
         |it: &Definition| matches!(it.kind, Kind::Field | Kind::Variant | Kind::Variable);
@@ -147,6 +165,10 @@ fn overview(answer: &mut Answer, text: &str, lines: &Lines, definitions: &[Defin
         answer.cut(format!(
             "The outline is cut at line {line}. Use find_symbol with file_pattern for the rest."
         ));
+    } else if let Some(notebook) =
+        notebook.filter(|_| outline.is_empty() || text.len() <= SHORT_BYTES)
+    {
+        render::notebook::cells(answer, notebook, lines, 1..=lines.count());
     } else if outline.is_empty() || (lines.count() <= SHORT_LINES && text.len() <= SHORT_BYTES) {
         if !outline.is_empty() {
             answer.push("");

@@ -106,8 +106,9 @@ impl Style {
 /// A text for each chunk, or `None` if the file has changed since it was indexed.
 pub fn passages(source: &Source, style: Style) -> Option<Vec<String>> {
     let (facts, path) = (source.facts()?, source.file.path());
+    let readable = source.readable();
     let passages = facts.chunks().iter().zip(facts.chunk_titles()).map(|(chunk, (scope, name))| {
-        let text = source.text.get(chunk.bytes.range()).unwrap_or_default();
+        let text = readable.get(chunk.bytes.range()).unwrap_or_default();
         let text = head(text, MOST_CODE_BYTES);
         match style {
             Style::Code => {

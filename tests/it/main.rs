@@ -12,6 +12,7 @@ mod doctor;
 mod edit_bytes;
 mod edit_symbol;
 mod edits;
+mod embedded;
 mod files;
 mod folder_map;
 mod freshness;

@@ -1,10 +1,12 @@
-//! Each language's rules of resolution, from the fixtures in `tests/fixtures/resolve`.
+//! Each language's rules of resolution, from the fixtures in `tests/fixtures/resolve` and from any
+//! `fixtures/uses.txt` in a language's folder.
 //!
 //! A mark after a word says what it must bind to: `«a»` defines the label `a`, `«>a»` is a sure use
 //! of it or a definition in its family, `«?a»` is an unsure use, and `«>a,b»` uses two. Every other
 //! line with the word must be neither sure nor unsure.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::path::Path;
 
 use regex::Regex;
 use serde_json::json;
@@ -22,17 +24,20 @@ struct Label {
 #[test]
 fn every_use_binds_as_its_fixture_says() {
     let only = std::env::var("FIXTURE").unwrap_or_default();
-    let files = files_below(&fixture("resolve"));
-    let names = files.iter().map(|it| it.file_name().unwrap().to_str().unwrap());
+    let mut files =
+        files_below(&Path::new(env!("CARGO_MANIFEST_DIR")).join("src/syntax/languages"));
+    files.retain(|it| it.ends_with("fixtures/uses.txt"));
+    files.extend(files_below(&fixture("resolve")));
+    let names = files.iter().map(|it| it.to_str().unwrap());
     let faults: Vec<String> = names.filter(|it| it.contains(&only)).flat_map(faults_of).collect();
     assert!(faults.is_empty(), "{}", faults.join("\n"));
 }
 
 fn faults_of(name: &str) -> Vec<String> {
     let (project, mark) =
-        (Project::new(&[]), Regex::new(r"([#\w]+[$!?=]?)«([>?]?)([^»]+)»").unwrap());
+        (Project::new(&[]), Regex::new(r"((?:[A-Z]\w+-)?[#\w]+[$!?=]?)«([>?]?)([^»]+)»").unwrap());
     let mut labels: BTreeMap<String, Label> = BTreeMap::new();
-    for (path, text) in packed_tree(&format!("resolve/{name}")) {
+    for (path, text) in packed_tree(name) {
         for (index, line) in text.lines().enumerate() {
             for [word, sort, names] in mark.captures_iter(line).map(|it| it.extract().1) {
                 for label in names.split(',') {

@@ -1,5 +1,7 @@
 //! Making a segment from files' text, or from the live parts of other segments.
 
+use std::borrow::Cow;
+
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::format::{self, Doc, Header, Name, Posting, Section, Span, StoredChunk};
@@ -49,14 +51,20 @@ impl Builder {
     pub fn add_text(&mut self, file: &Listed, text: &str) -> u32 {
         let code = Code::of(&file.path, text);
         let language = code.as_ref().map(|code| code.language);
+        let readable = syntax::readable(&file.path, text);
+        // Searches read a notebook's cells, and edits its JSON.
+        let grams = match &readable {
+            Cow::Borrowed(_) => grams::filter(text),
+            Cow::Owned(cells) => grams::filter(&[text, cells].concat()),
+        };
         let mut doc = Doc {
             text_hash: text_hash(text),
-            grams: Span::append(&grams::filter(text), &mut self.grams),
+            grams: Span::append(&grams, &mut self.grams),
             language: language.map_or(0, |language| language as u16 + 1),
             flags: Doc::TEXT,
             ..self.new_doc(file)
         };
-        if text.len() > LARGEST_PARSED {
+        if readable.len() > LARGEST_PARSED {
             doc.flags |= Doc::UNPARSED;
             return self.push(doc);
         }
@@ -80,8 +88,8 @@ impl Builder {
         let number = self.docs.len() as u32;
         let names = facts.definitions.iter().map(|definition| format::name_hash(&definition.name));
         self.names.extend(names.map(|hash| Name { hash, doc: number }));
-        self.add_chunks(&mut doc, &file.path, text, language, &facts);
-        if role::looks_generated(text, doc.line_count) {
+        self.add_chunks(&mut doc, &file.path, &readable, language, &facts);
+        if role::looks_generated(&readable, doc.line_count) {
             doc.flags |= Doc::GENERATED;
         }
         self.push(doc)

@@ -1,5 +1,6 @@
 //! One file of a snapshot: its path, its facts and its text.
 
+use std::borrow::Cow;
 use std::sync::atomic::Ordering;
 
 use super::{Row, Snapshot};
@@ -132,6 +133,12 @@ impl<'a> Facts<'a> {
 }
 
 impl<'a> Source<'a> {
+    /// The text as views and ranking see it: for a notebook, its cells at the file's line numbers.
+    /// A chunk's bytes are this text's.
+    pub fn readable(&self) -> Cow<'_, str> {
+        crate::syntax::readable(self.file.path(), &self.text)
+    }
+
     /// Has the query run again if this text is not the one that was indexed.
     pub fn verify(&self) {
         self.facts();

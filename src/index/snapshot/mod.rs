@@ -190,8 +190,10 @@ impl Snapshot {
             for file in self.files() {
                 let add = |sum: &mut (usize, u64)| *sum = (sum.0 + 1, sum.1 + file.size());
                 add(&mut census.all);
-                if let Some(language) = file.row().version.language {
-                    add(census.by_language.entry(language.name()).or_default());
+                let language = file.row().version.language.map(|language| language.name());
+                if let Some(name) = language.or_else(|| crate::syntax::container_name(file.path()))
+                {
+                    add(census.by_language.entry(name).or_default());
                 }
                 if let Some((top, _)) = file.path().split_once('/') {
                     add(folders.entry(top).or_default());

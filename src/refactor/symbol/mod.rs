@@ -100,7 +100,9 @@ impl SymbolEdit<'_> {
         let to_file = |draft: &Draft| -> Result<Vec<Splice>> {
             let mut fitter = Fitter::new(code.text());
             let fitted = draft.splices.iter().map(|it| fitter.splice(in_code(&it.range), &it.text));
-            let mut splices = code.splices_in_file(fitted.collect()).ok_or_else(cannot_place)?;
+            let mut splices = code
+                .splices_in_file(&file.place.relative, fitted.collect())
+                .ok_or_else(cannot_place)?;
             for splice in splices.iter_mut().filter(|_| has_only_cr) {
                 splice.text = splice.text.replace('\n', "\r");
             }

@@ -9,7 +9,7 @@ use crate::index::{File, Source};
 use crate::resolve::{Alias, Excerpt, Occurrence, Resolver};
 use crate::search::{Scope, symbols};
 use crate::syntax::lexis::{Context, Scan};
-use crate::syntax::{Code, Definition};
+use crate::syntax::{Code, Definition, Notebook};
 use crate::text::{Lines, clip, clip_around, matching, one_line};
 use crate::work::parallel;
 
@@ -116,12 +116,19 @@ pub fn hits_in<'a>(
 }
 
 fn words_in(source: &Source, word: &str) -> Vec<Range<usize>> {
-    let text = &source.text;
-    let words = matching::whole_words(text, word).map(|at| at..at + word.len());
-    match source.file.language().map(|it| it.lexis()) {
-        Some(lexis) => words.filter(|it| lexis.is_whole_word(text, it.clone())).collect(),
-        None => words.collect(),
+    let (path, lexis) = (source.file.path(), source.file.language().map(|it| it.lexis()));
+    let find = |text: &str| -> Vec<Range<usize>> {
+        let words = matching::whole_words(text, word).map(|at| at..at + word.len());
+        words.filter(|it| lexis.is_none_or(|lexis| lexis.is_whole_word(text, it.clone()))).collect()
+    };
+    let mut words = find(&source.text);
+    // In a notebook's JSON a word may follow an escape such as `\t`, or be only an output's.
+    if let Some(notebook) = Notebook::of(path, &source.text) {
+        let cells = notebook.into_cells();
+        words = find(cells.text()).into_iter().map(|it| cells.to_file(it)).collect();
+        words.retain(|it| it.len() == word.len());
     }
+    words
 }
 
 /// Whether the word may stand in `word as other` or `other: word`, or be a default export.
@@ -159,6 +166,8 @@ fn parse(source: Source<'_>, words: Vec<Range<usize>>, is_related: bool) -> Pars
 fn resolved<'a>(resolver: &mut Resolver<'a>, file: &Parsed<'a>) -> Vec<Hit<'a>> {
     let Parsed { source, definitions, words, excerpt } = file;
     let (text, lines) = (&source.text, Lines::new(&source.text));
+    let cells = Notebook::of(source.file.path(), text).map(|notebook| notebook.readable());
+    let shown = cells.as_deref().map(Lines::new);
     let aliases = excerpt.as_ref().map(Excerpt::aliases).unwrap_or_default();
     let mut around = symbols::Enclosing::new(definitions);
     let hit = |(bytes, context): &(Range<usize>, Context)| {
@@ -180,8 +189,9 @@ fn resolved<'a>(resolver: &mut Resolver<'a>, file: &Parsed<'a>) -> Vec<Hit<'a>> 
                         .into_owned(),
                 )
             });
-        let code = lines.get(line).trim_start();
-        let indent = lines.range(line, line).start + lines.get(line).len() - code.len();
+        let code = shown.as_ref().unwrap_or(&lines).get(line).trim_start();
+        let indent =
+            lines.range(line, line).start + lines.get(line).len().saturating_sub(code.len());
         Hit {
             file: source.file,
             bytes: bytes.clone(),

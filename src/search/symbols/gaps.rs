@@ -4,6 +4,7 @@ use super::Name;
 use crate::index::grams::Requirement;
 use crate::index::{File, Role};
 use crate::search::Scope;
+use crate::syntax::container_name;
 use crate::text::matching;
 
 /// Bounds the cost of a miss.
@@ -18,6 +19,7 @@ pub fn cut_files<'a>(scope: &Scope<'a>, name: &Name) -> Vec<File<'a>> {
 pub fn foreign_files<'a>(scope: &Scope<'a>, name: &Name) -> Vec<File<'a>> {
     holding(scope, name, |file| {
         file.language().is_none()
+            && container_name(file.path()).is_none()
             && matches!(file.role_by_path(), Role::Source | Role::Example | Role::Test)
     })
 }

@@ -11,7 +11,7 @@ pub use name::Name;
 use super::Scope;
 use crate::index::grams::Requirement;
 use crate::index::{File, LARGEST_PARSED};
-use crate::syntax::{Definition, Kind, Language};
+use crate::syntax::{Definition, Kind, Language, container_name};
 use crate::text::{matching, words};
 use crate::work::parallel;
 
@@ -77,7 +77,7 @@ pub fn exact<'a>(
             || scope.must_stop(),
             |&file| {
                 let source = file.read()?;
-                matching::whole_words(&source.text, &name.bare).next()?;
+                matching::whole_words(&source.readable(), &name.bare).next()?;
                 let (mut meant, is_cut) = source.definitions_and_whether_cut();
                 meant.retain(|it| wanted(it.kind) && name.matches_in(it, file.path()));
                 Some((file, meant, is_cut))
@@ -91,7 +91,9 @@ pub fn exact<'a>(
     };
     // A script may have no suffix to tell its language by.
     let may_be_code = |file: &File| {
-        (file.language().is_some() || !crate::fs::file_name(file.path()).contains('.'))
+        (file.language().is_some()
+            || container_name(file.path()).is_some()
+            || !crate::fs::file_name(file.path()).contains('.'))
             && scope.includes(file)
     };
     let (mut large, small): (Vec<File>, Vec<File>) = snapshot
@@ -189,7 +191,10 @@ pub fn explain_miss(name: &Name, definitions: &[Definition], path: &str) -> Stri
     alike.dedup();
     let near: Vec<String> = alike.into_iter().take(5).map(|(_, name)| name).collect();
     let advice = match near[..] {
-        _ if definitions.is_empty() && Language::from_path(path).is_none() => {
+        _ if definitions.is_empty()
+            && Language::from_path(path).is_none()
+            && container_name(path).is_none() =>
+        {
             "It has no code in a language that is parsed; use grep and line numbers.".into()
         }
         _ if definitions.is_empty() => "It has no definitions; use line numbers.".into(),

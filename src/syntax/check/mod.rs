@@ -100,7 +100,8 @@ pub fn new_errors(path: &str, before: &str, after: &str) -> Vec<SyntaxError> {
 fn errors(path: &str, text: &str) -> [Vec<SyntaxError>; 3] {
     let in_data = Format::of(path).and_then(|format| format.fault(path, text));
     let (mut by_parser, mut by_tokens) = (Vec::new(), Vec::new());
-    if let Some(code) = Code::of(path, text).filter(|_| in_data.is_none()) {
+    if let Some(code) = Code::of(path, text).filter(|code| in_data.is_none() && code.is_checkable())
+    {
         let check = code.language.spec().check;
         let parsed =
             check.parser.and_then(|parse| with_room_for(code.text(), || parse(path, code.text()))?);

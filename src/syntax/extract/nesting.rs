@@ -79,10 +79,12 @@ fn move_to_file(code: &Code, code_lines: &Lines, definitions: &mut [Definition])
             true => code_lines.range(it.comment_line, it.comment_line).start,
             false => it.bytes.start,
         };
-        it.bytes = code.to_file(it.bytes.clone());
+        let bytes = code.to_file(it.bytes.clone());
         let name = code.to_file(it.name_bytes.clone());
         it.name_bytes = name.start..name.end.max(name.start);
-        it.comment_line = lines.number_at(code.to_file(comment..comment).start);
+        // The parts of a tag may have been put in another order.
+        it.bytes = bytes.start.min(name.start)..bytes.end.max(it.name_bytes.end);
+        it.comment_line = lines.number_at(code.to_file(comment..comment).start.min(it.bytes.start));
         it.start_line = lines.number_at(it.bytes.start);
         it.name_line = lines.number_at(it.name_bytes.start);
         it.end_line = lines.number_at(it.bytes.end.saturating_sub(1)).max(it.name_line);

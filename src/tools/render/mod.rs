@@ -1,6 +1,7 @@
 //! The forms that answers share.
 
 mod change;
+pub mod notebook;
 mod notes;
 
 use std::ops::RangeInclusive;
@@ -45,6 +46,9 @@ pub fn signature(lines: &Lines, definition: &Definition, language: Option<Langua
         let own_end = definition.bytes.end.saturating_sub(span.start).min(line.len());
         let is_shared = line.len() > SIGNATURE_BYTES
             || line.get(..skipped).is_some_and(|before| before.contains(['{', ';']));
+        // The lines of a notebook's cells do not have the file's offsets.
+        let is_shared =
+            is_shared && definition.bytes.start < span.end && definition.bytes.end > span.start;
         let line = line.get(skipped..own_end).filter(|_| is_shared).unwrap_or(line);
         let line = clip(line.trim(), SIGNATURE_BYTES);
         if !(head.is_empty() || head.ends_with('(') || line.starts_with(')')) {

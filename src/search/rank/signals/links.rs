@@ -22,7 +22,7 @@ pub fn follow_hits(candidates: &mut [Candidate], snapshot: &Snapshot) {
     for hit in candidates.iter().filter(|it| it.file.language().is_some()).take(FOLLOWED_HITS) {
         let Some(source) = hit.file.read() else { continue };
         let strength = (hit.rough_score() / best).powi(2) / 2.0;
-        for (id, share) in used_files(hit, &source.text, snapshot) {
+        for (id, share) in used_files(hit, &source.readable(), snapshot) {
             *used.entry(id).or_default() += share.min(1.0) * strength;
         }
         let start = head(&source.text, HEAD_BYTES);

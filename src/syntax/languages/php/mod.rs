@@ -22,7 +22,7 @@ pub(super) static SPEC: Spec = Spec {
         ..Check::BRACKETS
     },
     semantics: &crate::syntax::program::Semantics::UNLOWERED,
-    comments: Comments::SLASHES,
+    comments: Comments { other_line: Some("#"), ..Comments::SLASHES },
     recovery: Recovery {
         opening: "<?php\n",
         block_end: None,

@@ -29,7 +29,7 @@ pub(super) static SPEC: Spec = Spec {
     lexis: &lexis::LEXIS,
     check: &check::CHECK,
     semantics: &semantics::SEMANTICS,
-    comments: Comments::HASH,
+    comments: Comments { docstring: Some("\"\"\""), ..Comments::HASH },
     recovery: Recovery {
         opening: "",
         block_end: None,

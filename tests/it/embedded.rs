@@ -1,0 +1,85 @@
+//! Code inside Vue, Svelte, HTML and notebooks, as the tools show and edit it.
+
+use insta::assert_snapshot;
+use serde_json::{Value, json};
+
+use crate::harness::Project;
+
+const TALLY: &str = r#"<template>
+  <button @click="bump(1)">{{ count }}</button>
+</template>
+
+<script setup lang="ts">
+let count = 0
+function bump(by: number): void {
+  count += by
+}
+</script>
+"#;
+
+fn notebook() -> String {
+    let output = json!([{"output_type": "stream", "text": ["seen = set()\n", "walrus\n"]}]);
+    let cells = json!([
+        {"cell_type": "markdown", "source": ["Drops the empty rows."]},
+        {"cell_type": "code", "outputs": output, "source": [
+            "%matplotlib inline\n", "seen = set()\n", "def scrub(rows):\n", "\treturn rows[\"name\"]",
+        ]},
+    ]);
+    serde_json::to_string_pretty(&json!({"cells": cells, "metadata": {"title": "Tidy"}})).unwrap()
+}
+
+#[test]
+fn components_and_pages_have_symbols_and_syntax_errors() {
+    let project = Project::new(&[
+        ("Tally.vue", TALLY),
+        ("Dial.svelte", "<script>\n  function spin() {}\n</script>\n<b on:click={spin}>{1}</b>\n"),
+        ("page.html", "<p>Hello</p>\n<script>\nclass Menu {}\n</script>\n"),
+    ]);
+    assert_snapshot!(project.transcript(json!([
+        ["find_function", {"function_name": "bump"}],
+        ["find_function", {"function_name": "spin"}],
+        ["find_class", {"class_name": "Menu"}],
+        ["grep", {"pattern": "count"}],
+        ["string_replace", {"file_path": "Tally.vue", "old_str": "{{ count }}", "new_str": "{{ count + }}"}],
+        ["string_replace", {"file_path": "page.html", "old_str": "{}", "new_str": "{ {{ members }} }"}],
+    ])));
+}
+
+#[test]
+fn a_notebook_shows_its_cells_and_keeps_its_outputs_out() {
+    let project = Project::new(&[("tidy.ipynb", &notebook())]);
+    assert_snapshot!(project.transcript(json!([
+        ["view_code", {"file_path": "tidy.ipynb"}],
+        ["view_code", {"file_path": "tidy.ipynb", "start_line": 12, "end_line": 15}],
+        ["find_function", {"function_name": "scrub"}],
+        ["semantic_search", {"query": "scrub rows"}],
+        ["semantic_search", {"query": "walrus"}],
+        ["find_references", {"name": "rows"}],
+        ["grep", {"pattern": "walrus|\\[\"name\"\\]|Tidy"}],
+    ])));
+}
+
+#[test]
+fn an_edit_takes_a_notebooks_json_or_else_its_cells_text() {
+    let project = Project::new(&[("a.ipynb", &notebook())]);
+    let mut server = project.serve();
+    let edit =
+        |old: &str, new: &str| json!({"file_path": "a.ipynb", "old_str": old, "new_str": new});
+    server.ok("string_replace", edit("seen = set()", "seen = {\"a\"}\nmore = 1"));
+    server.ok("string_replace", edit("(rows):\n\treturn", "(rows):\n\tyield"));
+    server.ok("string_replace", edit("\"Tidy\"", "\"Neat\""));
+    let broken = server.error("string_replace", edit("\"Neat\"", "Neat"));
+    assert!(broken.contains("JSON invalid"), "{broken}");
+    let near = server.error("string_replace", edit("def  scrub(rows)", "x"));
+    assert!(near.contains("a.ipynb:24-24\ndef scrub(rows):"), "{near}");
+    let mut expected: Value = serde_json::from_str(&notebook()).unwrap();
+    expected["metadata"]["title"] = json!("Neat");
+    expected["cells"][1]["source"] = json!([
+        "%matplotlib inline\n",
+        "seen = {\"a\"}\n",
+        "more = 1\n",
+        "def scrub(rows):\n",
+        "\tyield rows[\"name\"]",
+    ]);
+    assert_eq!(project.text("a.ipynb"), serde_json::to_string_pretty(&expected).unwrap());
+}
