@@ -3,10 +3,12 @@
 mod entries;
 mod plan;
 mod planner;
+mod rename;
 mod replacement;
 mod symbol;
 
 pub use plan::{Content, FileChange, Plan, Verb};
 pub use planner::{Files, OpenFile, Planner};
+pub use rename::{Rename, Unsure};
 pub use replacement::Replacement;
 pub use symbol::{Action, SymbolEdit};

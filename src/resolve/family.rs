@@ -80,7 +80,9 @@ impl Resolver<'_> {
         let is_linked = unit.rules.globals == Globals::Included
             && matches!(binding.kind, BindingKind::Function | BindingKind::Value)
             && !binding.has(Traits::PRIVATE);
-        let files = match is_linked || binding.has(Traits::PARTIAL) {
+        let is_type = unit.rules.globals == Globals::Included
+            && matches!(binding.kind, BindingKind::Type | BindingKind::Alias);
+        let files = match is_linked || is_type || binding.has(Traits::PARTIAL) {
             true => self.definers(unit, &binding.name).to_vec(),
             false => vec![own],
         };
@@ -90,6 +92,11 @@ impl Resolver<'_> {
         found.retain(|it| {
             is_same_sort(it, binding) && (it.unit.file == own || !it.has(Traits::PRIVATE))
         });
+        if is_type {
+            // `typedef struct name name;` and its struct are one thing, unless there are more of either.
+            let is_pair = found.len() == 2 && found[0].kind != found[1].kind;
+            found.retain(|it| is_pair || it.unit.file == own);
+        }
         // Two programs in one workspace can each define a function. Each has the prototypes it sees.
         let is_rival = |it: &In<BindingId>| !it.has(Traits::BODILESS) && it.unit.file != own;
         if is_linked && !binding.has(Traits::BODILESS) && found.iter().any(is_rival) {
@@ -142,8 +149,14 @@ impl Resolver<'_> {
         }
         let in_root = rules.subtyping == Subtyping::Declared
             && self.in_root_type(&home.unit, &owner, &wanted).is_settled();
-        let must_override = binding.has(Traits::OVERRIDE)
-            || (rules.subtyping == Subtyping::ByExtension && !bases.is_empty());
+        let is_marked = match home.kind {
+            ScopeKind::Extension => {
+                self.twins_of(binding).iter().any(|it| it.has(Traits::OVERRIDE))
+            }
+            _ => binding.has(Traits::OVERRIDE),
+        };
+        let must_override =
+            is_marked || (rules.subtyping == Subtyping::ByExtension && !bases.is_empty());
         all.is_foreign |= in_root || (must_override && all.members.is_empty());
         all
     }
@@ -230,6 +243,7 @@ fn is_same_sort(a: &In<BindingId>, b: &In<BindingId>) -> bool {
             a.has(Traits::STATIC) == b.has(Traits::STATIC) && !a.rules().has_overloads
                 || a.rules().has_overloads && parameters(a) == parameters(b)
         }
+        (BindingKind::Type, BindingKind::Alias) | (BindingKind::Alias, BindingKind::Type) => true,
         // A later local variable hides an earlier one.
         (first, second) => first == second && a.visible_from == 0 && b.visible_from == 0,
     }

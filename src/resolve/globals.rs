@@ -248,10 +248,7 @@ impl Resolver<'_> {
             // It may have come through a `using` in a header, or from a macro.
             let is_bare = paths.last().is_some_and(Text::is_empty);
             let is_defined = !self.definers(from, &wanted.name).is_empty();
-            if is_bare
-                && (!matches!(wanted.space, Space::Type | Space::Tag)
-                    || is_defined && !all.is_empty())
-            {
+            if is_bare && (!matches!(wanted.space, Space::Type | Space::Tag) || is_defined) {
                 let standard = self.in_prelude(from, wanted);
                 let is_standard = standard.is_settled() && all.is_empty();
                 return if is_standard { standard } else { Lookup::unknown() };

@@ -184,6 +184,14 @@ impl Occurrence {
         Self { at, name: name.into(), role: Role::Import, meanings, ..Self::default() }
     }
 
+    /// Whether the word is both a member's name and a variable's, as in `{ name }`. Its first meaning
+    /// is then the member's.
+    pub fn is_shorthand(&self) -> bool {
+        let binds_variable = self.defines.as_ref().is_some_and(|it| !it.home().has_members());
+        self.meanings.len() == 2
+            || (self.meanings.len() == 1 && binds_variable && self.role != Role::Definition)
+    }
+
     /// False if the form of this use in `file` rules `symbol` out, whatever its receiver is.
     pub fn could_mean(&self, file: u32, symbol: &Symbol) -> bool {
         let (binding, is_member) = (&symbol.0, symbol.home().has_members());
@@ -248,6 +256,11 @@ impl Symbol {
     /// The kind of scope that binds it.
     pub fn home(&self) -> ScopeKind {
         self.0.home().kind
+    }
+
+    /// A module whose code is in a file of its own.
+    pub fn is_module_file(&self) -> bool {
+        self.kind() == BindingKind::Module && self.0.inner.is_none()
     }
 
     pub fn is_constructor(&self) -> bool {

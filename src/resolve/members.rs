@@ -8,7 +8,9 @@ use super::lookup::{Lookup, Member, Wanted};
 use super::types::{Applied, Env, Ty};
 use super::units::{In, ScopeKey, Unit};
 use super::{Resolver, with_stack};
-use crate::syntax::program::{BindingKind, ScopeId, ScopeKind, Space, Subtyping, Traits};
+use crate::syntax::program::{
+    BindingId, BindingKind, ScopeId, ScopeKind, Space, Subtyping, Traits,
+};
 
 /// How many supertypes are searched for one of them.
 const MOST_ANCESTORS: usize = 200;
@@ -260,6 +262,15 @@ impl Resolver<'_> {
             own.extend(
                 part.named(&wanted.name).filter(|it| wanted.fits(it) && !it.is_type_parameter()),
             );
+        }
+        let is_ahead = |it: &In<BindingId>| it.kind == BindingKind::Type && it.inner.is_none();
+        if !own.is_empty() && own.iter().all(is_ahead) {
+            let bodies =
+                self.extension_members(&scope.unit, &Ty::instance(scope.clone()), &wanted.name);
+            own.extend(bodies.into_iter().map(|it| it.binding));
+        }
+        if !own.iter().all(is_ahead) {
+            own.retain(|it| !is_ahead(it));
         }
         let mut found = self.followed(own, wanted);
         if !found.is_settled() {

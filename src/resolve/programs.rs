@@ -81,7 +81,7 @@ impl Excerpt {
 
     /// Whether an offset is in the name of a module that the file imports.
     pub fn is_in_specifier(&self, offset: u32) -> bool {
-        self.program.imports.iter().any(|it| it.bytes.contains(&offset))
+        self.outline.imports.iter().any(|it| it.bytes.contains(&offset))
     }
 }
 

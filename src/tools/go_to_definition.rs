@@ -60,7 +60,7 @@ pub fn answer(
             return Ok(false);
         }
         (_, Some(module), _) => {
-            drop(answer.push(format!("{}:1 module {word}", scope.snapshot.file(module).path())))
+            _ = answer.push(format!("{}:1 module {word}", scope.snapshot.file(module).path()))
         }
         (_, _, origin) => {
             let origin =

@@ -17,6 +17,7 @@ mod limits;
 mod list_files;
 mod move_file;
 mod read_file;
+mod rename_symbol;
 mod render;
 mod replace_in_files;
 mod review_changes;
@@ -72,6 +73,7 @@ pub const TOOLS: &[&dyn AnyTool] = &[
     &edit_symbol::EditSymbol,
     &replace_in_files::ReplaceInFiles,
     &write_file::WriteFile,
+    &rename_symbol::RenameSymbol,
     &move_file::MoveFile,
     &delete_file::DeleteFile,
     &undo_edit::UndoEdit,

@@ -83,12 +83,12 @@ fn an_inherited_method_may_be_named_by_its_heir() {
 }
 
 #[test]
-fn what_may_implement_a_go_interface_is_not_called_another() {
+fn a_go_method_implements_an_interface_without_naming_it() {
     let text =
         "package a\ntype Job interface { Run() }\ntype Task struct{}\nfunc (Task) Run() {}\n";
     let project = Project::new(&[("a.go", text)]);
     let answer = project.serve().ok("find_references", json!({"name": "Job.Run"}));
-    assert!(answer.contains("1 unsure") && !answer.contains("another"), "{answer}");
+    assert!(answer.contains("a.go:4: [override in Task]"), "{answer}");
 }
 
 #[test]
@@ -117,6 +117,88 @@ fn limits_filters_and_misses_say_what_they_left_out() {
 }
 
 #[test]
+fn unsure_rows_are_grouped_by_receiver_and_can_be_paged() {
+    let uses =
+        "def use(a, b, c):\n    a.send()\n    b.send()  # send\n    c.send()\n    b.send()\n";
+    let project = Project::new(&[
+        ("mail.py", "class Mail:\n    def send(self): ...\n# send\n"),
+        ("use.py", uses),
+    ]);
+    assert_snapshot!(project.transcript(json!([
+        ["find_references", {"name": "Mail.send", "uses_only": true}],
+        ["find_references", {"name": "Mail.send", "offset": 3, "max_results": 2}],
+        ["find_references", {"name": "Mail.send", "offset": 30}],
+    ])));
+}
+
+#[test]
+fn a_name_goes_to_the_definition_that_it_means_there() {
+    let at = |name, line| json!(["find_symbol", {"name": name, "file_path": "shop/views.py", "line": line}]);
+    let project = shop();
+    project.write("shop/net.py", "import requests\nrequests.get('a')\n");
+    assert_snapshot!(project.transcript(json!([
+        at("clean", 7),
+        at("clean", 10),
+        at("text", 11),
+        at("clean", 15),
+        at("clean", 6),
+        ["find_symbol", {"name": "get", "file_path": "shop/net.py:2"}],
+    ])));
+}
+
+#[test]
+fn a_name_is_what_its_language_says_it_is() {
+    let project =
+        Project::new(&[("a.js", "const name$ = 1, name = 2;\nlog(name$);\nlog(name);\n")]);
+    let mut server = project.serve();
+    assert_eq!(places(&mut server, "name$"), ["a.js:1", "a.js:2"].map(String::from).into());
+    assert_eq!(places(&mut server, "name"), ["a.js:1", "a.js:3"].map(String::from).into());
+}
+
+#[test]
+fn cycles_of_imports_bases_and_aliases_end() {
+    let project = Project::new(&[
+        (
+            "a.py",
+            "from b import *\nfrom b import run, B\nclass A(B):\n    x = y\n    y = x\nA().x.run()\nrun()\n",
+        ),
+        ("b.py", "from a import *\nfrom a import run, A\nclass B(A): ...\nB().run()\n"),
+        ("c.py", "class C:\n    def run(self): ...\n"),
+        (
+            "d.ts",
+            "type T<X> = T<T<X>>; interface I extends I {}\nlet t: T<I>, i: I; t.run(); i.run()\nclass D { run() {} }\n",
+        ),
+        (
+            "e.rs",
+            "use self::a as b; use self::b as a;\nstruct E; impl Deref for E { fn deref(&self) -> &E {} }\nfn run() { E.run(); a::run(); }\n",
+        ),
+    ]);
+    let answer = project.serve().ok("find_references", json!({"name": "run"}));
+    assert!(answer.starts_with("run: 9 lines in 5 files. Sure: 3 definition."), "{answer}");
+}
+
+#[test]
+fn a_long_chain_of_subclasses_or_calls_is_followed() {
+    let classes = (1..=1500).map(|it| format!("class C{it} extends C{} {{}}\n", it - 1));
+    let chain = ".me()".repeat(200);
+    let text = format!(
+        "class C0 {{ C0 me() {{}} void run() {{}} }}\n{}class U {{ void f(C1500 c) {{ c{chain}.run(); }} }}\n",
+        classes.collect::<String>()
+    );
+    let deep = format!(
+        "class Deep {{ int f() {{ return {}run(){}; }} }}",
+        "(".repeat(20_000),
+        ")".repeat(20_000)
+    );
+    let project = Project::new(&[("A.java", &text), ("Deep.java", &deep)]);
+    let answer = project.serve().ok("find_references", json!({"name": "C0.run"}));
+    assert!(
+        answer.contains("A.java:1502: [call in U.f]") && answer.contains("1 unsure"),
+        "{answer}"
+    );
+}
+
+#[test]
 fn namesakes_are_told_apart_in_other_languages() {
     // The file that is meant, then the others. Only lines that hold `yes` mean it.
     let projects: [&[(&str, &str)]; 7] = [
@@ -132,7 +214,7 @@ fn namesakes_are_told_apart_in_other_languages() {
             ("src/tasks.rs", "pub fn run() {}\nfn again() { run() }\n"),
             (
                 "src/main.rs",
-                "use crate::jobs::run; // yes\nfn main() {\n  let run = run(); // yes\n  drop(run);\n  tasks::run();\n}\n",
+                "mod jobs;\nmod tasks;\nuse crate::jobs::run; // yes\nfn main() {\n  let run = run(); // yes\n  drop(run);\n  tasks::run();\n}\n",
             ),
         ],
         &[
@@ -161,7 +243,7 @@ fn namesakes_are_told_apart_in_other_languages() {
         &[
             ("job.c", "int run(void) { return 0; } // yes\n"),
             ("job.h", "int run(void); // yes\n"),
-            ("main.c", "int main(void) { return run(); } // yes\n"),
+            ("main.c", "#include \"job.h\"\nint main(void) { return run(); } // yes\n"),
             (
                 "own.c",
                 "static int run(void);\nstatic int run(void) { return 1; }\nint again(void) { return run(); }\n",
@@ -218,7 +300,10 @@ fn no_line_is_dropped_however_broken_the_code() {
 fn lines_past_the_limit_are_counted() {
     let project = Project::new(&[("a.txt", &"run\n".repeat(20_005))]);
     let answer = project.serve().ok("find_references", json!({"name": "run", "max_results": 1}));
-    assert!(answer.contains("Showing 1 of 20000 lines, and 5 more were not examined."), "{answer}");
+    assert!(
+        answer.contains("Showing 1 of 20000 lines, and 5 more uses were not examined."),
+        "{answer}"
+    );
 }
 
 fn places(server: &mut Server, name: &str) -> BTreeSet<String> {

@@ -39,6 +39,7 @@ pub struct Hit<'a> {
     pub text: String,
     /// The other name that an import or export gives it here.
     pub alias: Option<Alias>,
+    pub excerpt: Option<Excerpt>,
 }
 
 #[derive(Default)]
@@ -175,7 +176,7 @@ fn resolved<'a>(resolver: &mut Resolver<'a>, file: &Parsed<'a>) -> Vec<Hit<'a>> 
         let excerpt =
             excerpt.as_ref().filter(|_| matches!(context, Context::Code | Context::String));
         let occurrence =
-            excerpt.and_then(|it| occurrence_at(resolver, it, &text[bytes.clone()], at, *context));
+            excerpt.and_then(|it| occurrence_at(resolver, it, &text[bytes.clone()], at));
         let (named, within) = around.at(bytes.start);
         let receiver =
             occurrence.as_ref().and_then(|it| it.receiver.clone()).and_then(|receiver| {
@@ -199,6 +200,7 @@ fn resolved<'a>(resolver: &mut Resolver<'a>, file: &Parsed<'a>) -> Vec<Hit<'a>> 
             context: *context,
             alias: occurrence.as_ref().and_then(|it| aliases.get(&it.at).cloned()),
             occurrence,
+            excerpt: excerpt.cloned(),
             is_definition: named.is_some(),
             owner: named.map(|it| it.owner().to_owned()),
             within: within.cloned(),
@@ -215,7 +217,6 @@ fn occurrence_at(
     excerpt: &Excerpt,
     word: &str,
     at: u32,
-    context: Context,
 ) -> Option<Occurrence> {
     resolver
         .occurrence(excerpt, at)
@@ -223,8 +224,5 @@ fn occurrence_at(
         .or_else(|| {
             resolver.occurrence(excerpt, at.checked_sub(1)?).filter(|it| it.name.ends_with(word))
         })
-        .or_else(|| {
-            (context == Context::Code && excerpt.is_in_specifier(at))
-                .then(|| Occurrence::of_module(at, word))
-        })
+        .or_else(|| excerpt.is_in_specifier(at).then(|| Occurrence::of_module(at, word)))
 }

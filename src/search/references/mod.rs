@@ -202,6 +202,7 @@ fn kind_of(resolver: &mut Resolver, hit: &Hit) -> UseKind {
         (None, Role::Definition) if hit.is_definition => UseKind::Definition,
         (None, Role::Call) => UseKind::Call,
         (None, Role::Import) => UseKind::Import,
+        (None, Role::Quoted) => UseKind::String,
         (None, Role::Inherits) => UseKind::Inherits,
         (None, Role::Other | Role::Definition) => UseKind::OtherCode,
     }

@@ -180,6 +180,11 @@ impl<'a> Target<'a> {
         }
     }
 
+    /// What the target overrides, directly or not.
+    pub fn overridden(&self) -> impl Iterator<Item = &Symbol> {
+        self.above.iter()
+    }
+
     pub fn is_defined(&self) -> bool {
         !self.languages.is_empty()
     }
@@ -243,6 +248,9 @@ impl<'a> Target<'a> {
         if word.defines.as_ref().is_some_and(|it| self.includes(resolver, it)) {
             return Bearing::Sure;
         }
+        let folder = |file: u32| crate::fs::parent(resolver.snapshot().file(file).path());
+        let is_hidden = language.is_some_and(|it| it.semantics().hides(&self.word))
+            && self.symbols.iter().all(|it| folder(it.file()) != folder(hit.file.id));
         let could_mean = self.symbols.len() > MOST_COMPARED
             || self.is_partial
             || self.symbols.iter().any(|it| word.could_mean(hit.file.id, it));
@@ -257,7 +265,7 @@ impl<'a> Target<'a> {
                 return Bearing::Sure;
             }
             let is_open = meaning.is_open || (self.is_partial && meaning.symbols.is_empty());
-            if is_bound || (is_open && could_mean) {
+            if is_bound || (is_open && could_mean && !is_hidden) {
                 bearing = Bearing::Unsure;
             }
         }

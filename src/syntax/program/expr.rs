@@ -133,6 +133,8 @@ pub enum Role {
     Call,
     Import,
     Inherits,
+    /// A string that names it, as in `__all__` or `object["name"]`.
+    Quoted,
     /// Part of a definition that must spell this name, such as a constructor or a prototype.
     Definition,
 }

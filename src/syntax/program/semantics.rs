@@ -48,6 +48,12 @@ pub struct Semantics {
 }
 
 impl Semantics {
+    /// Whether a name's spelling keeps it inside its package. Where a package is a folder, only a
+    /// capital exports a name.
+    pub fn hides(&self, name: &str) -> bool {
+        self.globals == Globals::Folder && !name.starts_with(char::is_uppercase)
+    }
+
     /// For a language whose code is not lowered: its definitions are known, and every use is unsure.
     pub(in crate::syntax) const UNLOWERED: Self = Self {
         lower: |_, _| Some(ExprId::UNKNOWN),

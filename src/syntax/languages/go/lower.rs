@@ -3,7 +3,7 @@
 use tree_sitter::Node;
 
 use crate::syntax::program::{
-    Argument, BindingKind, Expr, ExprId, Lowering, NodeExt, Role, ScopeKind, Space, Traits,
+    Argument, Binding, BindingKind, Expr, ExprId, Lowering, NodeExt, Role, ScopeKind, Space, Traits,
 };
 
 const PRIMITIVES: [&str; 20] = [
@@ -309,9 +309,23 @@ fn variables(cx: &mut Lowering, node: Node, names: Vec<Node>, right: Option<Node
             [all] if names.len() > 1 && nodes[0].kind() == "call_expression" => cx.nth(all, index),
             _ => values.get(index).copied().unwrap_or(ExprId::PRIMITIVE),
         };
+        if names.len() > 1 && is_declared_here(cx, *name) {
+            cx.lower(*name);
+            continue;
+        }
         let binding = cx.variable(*name, declared, value);
         cx.visible_from(binding, cx.end(node));
     }
+}
+
+/// `:=` only assigns to a name that its block has already. A function's body has the parameters.
+fn is_declared_here(cx: &Lowering, name: Node) -> bool {
+    const NEAREST: usize = 500;
+    let block = cx.scope();
+    let function = cx[block].parent.filter(|it| cx[*it].kind == ScopeKind::Function);
+    let is_here = |it: &Binding| it.scope == block || Some(it.scope) == function;
+    cx[block].kind.is_local()
+        && cx.bindings().take(NEAREST).any(|it| is_here(&cx[it]) && cx[it].name == cx.text(name))
 }
 
 fn type_switch(cx: &mut Lowering, node: Node) -> ExprId {

@@ -43,9 +43,13 @@ pub(super) fn locate(project: &dyn Project, from: &str, specifier: &str) -> Loca
     Located::File(module)
 }
 
-/// `super`, `crate`, or another crate.
+/// `super`, `crate`, another crate, or a child whose declaration is inside a macro.
 pub(super) fn submodule(project: &dyn Project, module: &str, name: &str) -> Located {
-    beside(project, module, name).map_or(Located::Unknown, Located::File)
+    let hidden = || {
+        declared(project, module, &format!("mod {name}"))
+            .filter(|it| parent_of(project, it).as_deref() == Some(module))
+    };
+    beside(project, module, name).or_else(hidden).map_or(Located::Unknown, Located::File)
 }
 
 fn beside(project: &dyn Project, from: &str, name: &str) -> Option<String> {
@@ -81,7 +85,7 @@ fn child(project: &dyn Project, module: &str, name: &str) -> Option<String> {
         .filter(|_| project.imports(module).iter().any(|it| it.specifier == specifier))
 }
 
-/// The file that declares `module`.
+/// The file that declares `module`, or else the one that would by convention.
 fn parent_of(project: &dyn Project, module: &str) -> Option<String> {
     if matches!(file_name(module), "lib.rs" | "main.rs") {
         return None;
@@ -92,12 +96,14 @@ fn parent_of(project: &dyn Project, module: &str) -> Option<String> {
     };
     let folder = ancestors(module).nth(usize::from(file_name(module) == "mod.rs"))?;
     let usual = OWN_FOLDER.iter().map(|it| join(folder, it)).chain([format!("{folder}.rs")]);
-    usual.into_iter().find(declares).or_else(|| {
+    let usual: Vec<String> = usual.filter(|it| it != module && project.is_file(it)).collect();
+    let declaring = usual.iter().find(|it| declares(it)).cloned().or_else(|| {
         let near = [parent(module), folder, parent(folder)]
             .into_iter()
             .flat_map(|it| project.files_in(it));
         near.filter(|it| it.ends_with(".rs")).find(declares)
-    })
+    });
+    declaring.or(usual.into_iter().next())
 }
 
 /// The root file of the library that the package of `from` calls `name`.

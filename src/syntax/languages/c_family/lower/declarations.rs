@@ -126,6 +126,12 @@ fn class(cx: &mut Lowering, node: Node, template: Option<Node>) -> ExprId {
     let (written, is_enum) = (node.field("name"), node.kind() == "enum_specifier");
     let Some(body) = node.field("body") else {
         let is_alone = node.next_sibling().is_some_and(|it| it.kind() == ";");
+        // A class that is declared inside another has its body in an extension of that one.
+        if let Some(name) = written.filter(|_| is_alone && cx.current().kind == ScopeKind::Type) {
+            let binding = cx.bind(BindingKind::Type, name, ExprId::UNKNOWN);
+            cx.mark(binding, Traits::BODILESS, true);
+            return ExprId::UNKNOWN;
+        }
         let role = if is_alone { Role::Definition } else { Role::Other };
         let named = written.map(|it| cx.with_role(role, |cx| types::name(cx, it, Space::Tag)));
         return cx.instance(named.unwrap_or_default(), Vec::new());

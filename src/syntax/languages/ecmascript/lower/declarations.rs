@@ -4,7 +4,8 @@ use tree_sitter::Node;
 
 use super::{awaited, exports, returned, types};
 use crate::syntax::program::{
-    BindingId, BindingKind, Expr, ExprId, Lowering, NodeExt, Role, ScopeKind, Space, Traits,
+    BindingId, BindingKind, Expr, ExprId, Lowering, NodeExt, Role, ScopeId, ScopeKind, Space,
+    Traits,
 };
 
 pub(super) fn lower(cx: &mut Lowering, node: Node) -> Option<ExprId> {
@@ -118,7 +119,7 @@ pub(super) fn function(cx: &mut Lowering, node: Node) {
     }
 }
 
-fn promise_if_async(cx: &mut Lowering, node: Node, scope: crate::syntax::program::ScopeId) {
+fn promise_if_async(cx: &mut Lowering, node: Node, scope: ScopeId) {
     if cx[scope].traits.contains(Traits::TYPED) {
         return;
     }
@@ -140,6 +141,14 @@ fn parameter(cx: &mut Lowering, node: Node) {
     if target.kind() == "this" {
         cx.bind(BindingKind::Parameter, target, declared.unwrap_or_default());
         return;
+    }
+    // `...all: [A, B]` is two parameters.
+    if let Some(tuple) = declared.filter(|_| is_rest)
+        && let Expr::Tuple(items) = cx[tuple].clone()
+        && !cx.text_of(node, "type").contains("...")
+    {
+        items.iter().for_each(|item| _ = cx.parameter(None, node, Some(*item)));
+        return pattern(cx, target, tuple, BindingKind::Value);
     }
     let name = Some(target).filter(|it| it.kind() == "identifier");
     let binding = cx.parameter(name, node, declared);
@@ -318,14 +327,21 @@ pub(super) fn assigned_member(cx: &mut Lowering, node: Node) -> Option<ExprId> {
 
 /// The scope for the members of a class or a constructor function that is defined just before.
 /// Giving a function a prototype makes it a type.
-fn prototype(cx: &mut Lowering, name: Node) -> Option<crate::syntax::program::ScopeId> {
+fn prototype(cx: &mut Lowering, name: Node) -> Option<ScopeId> {
+    const NEAREST: usize = 5000;
     let is_named = |it: &BindingId| cx[*it].name == cx.text(name) && cx[*it].inner.is_some();
     let binding = cx
         .bindings()
-        .take(5000)
+        .take(NEAREST)
         .filter(is_named)
-        .find(|it| !cx[cx[*it].scope].kind.has_members())?;
-    cx.lower(name);
+        .find(|it| !cx[cx[*it].scope].kind.has_members());
+    let class = cx.lower(name);
+    // An excerpt may have left the definition out, and the outline then has its members.
+    let Some(binding) = binding else {
+        return Some(cx.within(ScopeKind::Extension, name, |cx| {
+            cx.current().value = cx.instance(class, Vec::new())
+        }));
+    };
     if cx[binding].kind == BindingKind::Function {
         let home = cx[binding].scope;
         let members = cx.inside(home, |cx| cx.within(ScopeKind::Type, name, |_| {}));

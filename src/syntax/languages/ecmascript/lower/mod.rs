@@ -9,7 +9,7 @@ use std::ops::Range;
 use tree_sitter::Node;
 
 use crate::syntax::program::{
-    Argument, BindingKind, Expr, ExprId, Lowering, NodeExt, ScopeKind, Space, Traits,
+    Argument, BindingKind, Expr, ExprId, Lowering, NodeExt, Role, ScopeKind, Space, Traits,
 };
 
 /// How far back an assignment looks for its variable.
@@ -124,7 +124,7 @@ fn indexed(cx: &mut Lowering, of: ExprId, index: Node) -> ExprId {
         if index.kind() == "literal_type" { index.first().unwrap_or(index) } else { index };
     let exact = match (literal.kind(), literal.first()) {
         ("string", Some(name)) if literal.named_child_count() == 1 => {
-            cx.member(of, name, Space::Value)
+            cx.with_role(Role::Quoted, |cx| cx.member(of, name, Space::Value))
         }
         ("number", _) => cx.text(literal).parse().map(|at| cx.nth(of, at)).unwrap_or_default(),
         _ => ExprId::UNKNOWN,
@@ -197,6 +197,16 @@ fn binary(cx: &mut Lowering, node: Node) -> ExprId {
     match (cx.text_of(node, "operator"), node.field("left")) {
         ("||" | "??", _) => cx.either(vec![left, right]),
         ("&&", _) => right,
+        ("===" | "==", Some(test)) if cx.text_of(test, "operator") == "typeof" => {
+            let is_primitive =
+                !matches!(unquoted(cx, node.field("right").unwrap_or(node)), "object" | "function");
+            if let Some(subject) = test.field("argument").filter(|_| is_primitive) {
+                guarded(cx, node)
+                    .into_iter()
+                    .for_each(|it| cx.narrow(subject, ExprId::PRIMITIVE, it));
+            }
+            ExprId::PRIMITIVE
+        }
         ("instanceof", Some(subject)) => {
             let to = cx.instance(right, Vec::new());
             guarded(cx, node).into_iter().for_each(|bytes| cx.narrow(subject, to, bytes));
@@ -312,7 +322,7 @@ fn element(cx: &mut Lowering, node: Node) -> Option<ExprId> {
         false => cx.lower(name),
     };
     if node.kind() != "jsx_closing_element" {
-        cx.set_role(component, crate::syntax::program::Role::Call);
+        cx.set_role(component, Role::Call);
     }
     let props = if is_html {
         ExprId::PRIMITIVE

@@ -181,7 +181,7 @@ fn exported_names(cx: &mut Lowering, list: Node) {
     for content in list.parts().into_iter().filter_map(|it| it.find("string_content")) {
         let base = Base::Scope(cx.scope());
         let name = cx
-            .with_role(Role::Import, |cx| cx.written(base, cx.text(content), content, Space::Any));
+            .with_role(Role::Quoted, |cx| cx.written(base, cx.text(content), content, Space::Any));
         // The list may come before the definitions.
         let module = cx.push(Expr::Object(ScopeId::FILE));
         if let Expr::Use(it) = &mut cx[name] {

@@ -266,7 +266,7 @@ fn pattern(cx: &mut Lowering, node: Option<Node>, value: ExprId, from: u32) {
             let whole = matched(cx);
             for field in node.parts().into_iter().filter(|it| it.kind() == "field_pattern") {
                 let Some(name) = field.field("name") else { continue };
-                let value = cx.member(whole, name, Space::Field);
+                let value = cx.member_after(whole, field, name, Space::Field);
                 if field.field("pattern").is_some() || name.kind() == "shorthand_field_identifier" {
                     inner(cx, field.field("pattern").unwrap_or(name), value);
                 }
