@@ -46,10 +46,6 @@ impl WorkspaceAdapter {
         })
     }
 
-    pub fn glob(&self, pattern: &str) -> Result<Glob> {
-        Glob::new(&self.root, pattern)
-    }
-
     /// The likely reason why `pattern` matches no file, as a sentence.
     pub fn explain_empty_glob(&self, pattern: &str) -> String {
         Glob::advice(&self.root, pattern)

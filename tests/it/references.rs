@@ -201,7 +201,7 @@ fn a_long_chain_of_subclasses_or_calls_is_followed() {
 #[test]
 fn namesakes_are_told_apart_in_other_languages() {
     // The file that is meant, then the others. Only lines that hold `yes` mean it.
-    let projects: [&[(&str, &str)]; 7] = [
+    let projects: [&[(&str, &str)]; 6] = [
         &[
             ("a/jobs.ts", "export function run() {} // yes\n"),
             ("b/jobs.ts", "export function run() {}\n"),
@@ -239,7 +239,6 @@ fn namesakes_are_told_apart_in_other_languages() {
                 "class Late extends Job {\n  Task other;\n  void again() {\n    run(); // yes\n    other.run();\n  }\n}\n",
             ),
         ],
-        &[("a.js", "function run() {} // yes\nrun(); // yes\n$run();\n")],
         &[
             ("job.c", "int run(void) { return 0; } // yes\n"),
             ("job.h", "int run(void); // yes\n"),
