@@ -25,7 +25,7 @@ pub enum Framework {
 }
 
 /// Languages that share their test frameworks.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Ecosystem {
     Python,
     Rust,

@@ -43,14 +43,6 @@ fn check(files: Files, cases: &[(&str, &str)]) {
     });
 }
 
-#[track_caller]
-fn check_related(files: Files, changed: &str, expected: &[&str]) {
-    with_tree(files, |tree| {
-        let related = tree.related_tests(&[changed]);
-        assert_eq!(related.tests.into_keys().collect::<Vec<_>>(), expected);
-    });
-}
-
 #[test]
 fn pytest_takes_paths_ids_labels_and_names() {
     check(
@@ -203,49 +195,4 @@ fn a_nested_project_is_listed_unless_the_outer_run_takes_it_in() {
         listed(&[("pom.xml", "<module>a</module>"), ("a/pom.xml", ""), ("b/pom.xml", "")]),
         "maven, maven in b/"
     );
-}
-
-#[test]
-fn python_tests_are_related_by_imports_and_names() {
-    let files = [
-        ("src/shop/__init__.py", "from .cart import Cart"),
-        ("src/shop/cart.py", "from . import money\nclass Cart: pass"),
-        ("src/shop/money.py", ""),
-        ("src/shop/mail.py", ""),
-        ("src/shop/unused.py", ""),
-        ("tests/conftest.py", ""),
-        ("tests/test_api.py", "import shop\nshop.Cart()"),
-        ("tests/test_mail.py", ""),
-        ("tests/test_orders.py", "from shop import (\n    cart,\n)\npatch(\"shop.mail.send\")"),
-    ];
-    check_related(&files, "src/shop/cart.py", &["tests/test_api.py", "tests/test_orders.py"]);
-    check_related(&files, "src/shop/money.py", &["tests/test_api.py", "tests/test_orders.py"]);
-    check_related(&files, "src/shop/mail.py", &["tests/test_mail.py", "tests/test_orders.py"]);
-    check_related(&files, "src/shop/unused.py", &[]);
-    check_related(&files, "tests/test_gone.py", &[]);
-    check_related(
-        &files,
-        "tests/conftest.py",
-        &["tests/test_api.py", "tests/test_mail.py", "tests/test_orders.py"],
-    );
-}
-
-#[test]
-fn other_languages_are_related_in_their_own_ways() {
-    let files = [
-        ("web/src/sum.ts", "export function sum() {}"),
-        ("web/test/a.test.ts", "import { sum } from '../src/sum.js'"),
-        ("web/test/b.test.ts", "import { sum } from '../src'"),
-        ("web/test/c.test.ts", "import { other } from '../src'"),
-        ("core/Cargo.toml", "[package]\nkeywords = []\nname = 'core'"),
-        ("cli/Cargo.toml", "[dependencies]\ncore.workspace = true"),
-        ("calc/calc_test.go", ""),
-        ("app/app_test.go", "import (\n\t\"example.com/m/calc\"\n)"),
-        ("src/test/java/OrderTest.java", "new Cart();"),
-        ("src/test/java/OtherTest.java", "new CartItem();"),
-    ];
-    check_related(&files, "web/src/sum.ts", &["web/test/a.test.ts", "web/test/b.test.ts"]);
-    check_related(&files, "core/src/lib.rs", &["cli", "core"]);
-    check_related(&files, "calc/div.go", &["app/app_test.go", "calc/calc_test.go"]);
-    check_related(&files, "src/main/java/Cart.java", &["src/test/java/OrderTest.java"]);
 }

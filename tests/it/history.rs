@@ -77,6 +77,21 @@ fn a_review_goes_by_definition() {
 }
 
 #[test]
+fn a_review_names_callers_tests_and_uses_left_behind() {
+    let till = "from cart import Cart, dropped\n\ndef ring(other):\n    other.add(2)\n    dropped()\n    return Cart().total()\n";
+    let test = "from till import ring\n\ndef test_ring():\n    assert ring([])\n";
+    let project =
+        Project::new(&[("cart.py", CART), ("till.py", till), ("tests/test_till.py", test)]);
+    project.commit();
+    let edited = CART.replace("return 1", "return 2").replace("item):", "item, count):");
+    project.write("cart.py", edited.replace("\ndef dropped():\n    pass\n", ""));
+    let answer = project.serve().ok("review_changes", json!({}));
+    let lines: Vec<&str> =
+        answer.lines().skip(2).filter(|it| it.starts_with(char::is_alphabetic)).collect();
+    assert_snapshot!(lines.join("\n"));
+}
+
+#[test]
 fn revisions_are_commits_and_never_options() {
     let project = Project::new(&[("sub/a.txt", "start\n"), ("top.txt", "")]);
     assert!(project.serve().error("review_changes", json!({})).contains("no git repository"));

@@ -5,6 +5,7 @@ mod history;
 
 mod answers;
 mod cache;
+mod changed_tests;
 mod checkers;
 mod cli;
 mod clients;

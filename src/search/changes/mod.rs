@@ -31,6 +31,8 @@ pub struct FileChange {
     /// Whether the texts are the file's. If not, they are empty.
     pub is_compared: bool,
     pub definitions: Vec<DefinitionChange>,
+    /// Whether one of its definitions was removed, renamed or moved to another file.
+    pub has_lost_definitions: bool,
 }
 
 /// One side of a change, as it was read.
@@ -91,6 +93,7 @@ pub fn compare(
     moves::pair_files(&mut files);
     let by_definition = parallel::map(&files, definitions::compare);
     for (file, definitions) in files.iter_mut().zip(by_definition) {
+        file.has_lost_definitions = definitions.iter().any(|it| it.nature == Nature::Removed);
         file.definitions = definitions;
     }
     moves::pair_definitions(&mut files);
@@ -114,6 +117,7 @@ impl FileChange {
             remark: Some(remark.to_owned()),
             is_compared: false,
             definitions: Vec::new(),
+            has_lost_definitions: false,
         }
     }
 

@@ -9,6 +9,7 @@ fn file(path: &str, before: &str, after: &str) -> FileChange {
         remark: None,
         is_compared: true,
         definitions: Vec::new(),
+        has_lost_definitions: false,
     };
     file.definitions = definitions::compare(&file);
     file

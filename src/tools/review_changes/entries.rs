@@ -8,14 +8,16 @@ const LINE_BYTES: usize = 200;
 /// Room for the line that says how much of a diff is cut.
 const CUT_BYTES: usize = 28;
 
-pub struct Entry {
+pub struct Entry<'a> {
+    /// The definition that it is about, and its file.
+    pub change: Option<(&'a str, &'a DefinitionChange)>,
     pub header: String,
     diff: Vec<String>,
     /// Lines about its callers and tests.
     pub context: Vec<String>,
 }
 
-pub fn of(files: &[FileChange]) -> Vec<Entry> {
+pub fn of(files: &[FileChange]) -> Vec<Entry<'_>> {
     let mut entries = Vec::new();
     for file in files {
         let known = entries.len();
@@ -54,10 +56,11 @@ pub fn of(files: &[FileChange]) -> Vec<Entry> {
                 }
                 Nature::Moved { path, .. } => format!("moved from {path}"),
             };
-            entries.push(Entry::new(
-                format!("{}: {what}", render::located(&file.path, definition)),
-                Some(change),
-            ));
+            let header = format!("{}: {what}", render::located(&file.path, definition));
+            entries.push(Entry {
+                change: Some((&file.path, change)),
+                ..Entry::new(header, Some(change))
+            });
         }
     }
     entries
@@ -99,10 +102,15 @@ fn size(lines: (usize, usize)) -> String {
     }
 }
 
-impl Entry {
+impl Entry<'_> {
     fn new(header: String, change: Option<&DefinitionChange>) -> Self {
         let header = header + &size(change.map(DefinitionChange::size).unwrap_or_default());
-        Self { header, diff: change.map(diff_lines).unwrap_or_default(), context: Vec::new() }
+        Self {
+            change: None,
+            header,
+            diff: change.map(diff_lines).unwrap_or_default(),
+            context: Vec::new(),
+        }
     }
 
     /// Its size with all of its diff cut.

@@ -1,12 +1,14 @@
+mod context;
 mod entries;
 
-use anyhow::{Context, Result};
+use anyhow::{Context as _, Result};
 
 use super::{Answer, Call, Effect, FilePattern, Tool, arguments};
 use crate::git::Comparison;
 use crate::search::changes::{FileChange, Nature};
 use crate::syntax::{Language, is_test_file};
 use crate::text::{count, echo};
+use context::Context;
 use entries::Entry;
 
 pub struct ReviewChanges;
@@ -59,16 +61,51 @@ impl Tool for ReviewChanges {
             return Ok(answer);
         }
         answer.push(format!("{} {span}: {}", count(files.len(), "changed file"), totals(&files)));
-        let entries = entries::of(&files);
+        let mut entries = entries::of(&files);
         if entries.iter().map(|entry| entry.header.len() + 1).sum::<usize>() >= answer.room() {
             by_file(&mut answer, &files);
         } else if args.outline_only {
             answer.extend(entries.iter().map(|entry| &entry.header));
         } else {
-            in_full(&mut answer, &entries);
+            add_context(call, &mut answer, &mut entries)?;
+            if comparison.until.is_some() {
+                answer.note("Callers and tests are those on the disk now.");
+            }
+            in_full(&mut answer, &mut entries);
         }
         Ok(answer)
     }
+}
+
+/// Gives each definition its callers and tests.
+fn add_context(call: &Call, answer: &mut Answer, entries: &mut [Entry]) -> Result<()> {
+    if entries.iter().all(|entry| entry.change.is_none()) {
+        return Ok(());
+    }
+    call.wait_for_index();
+    let (lines, skipped, is_partial) = call.search(&FilePattern::default(), |scope| {
+        let mut context = Context::new(scope);
+        let lines =
+            entries.iter().map(|it| it.change.map(|(path, change)| context.lines(path, change)));
+        let lines: Vec<_> = lines.map(Option::unwrap_or_default).collect();
+        Ok((lines, context.skipped, context.is_partial() || !scope.snapshot.is_ready()))
+    })?;
+    entries.iter_mut().zip(lines).for_each(|(entry, lines)| entry.context = lines);
+    if skipped > 0 {
+        let skipped = count(skipped, "definition");
+        answer.note(format!(
+            "No time for the callers and tests of the last {skipped}. Narrow it with file_pattern."
+        ));
+    }
+    if is_partial {
+        answer.note("Not every use could be examined, so callers and tests may be missing. See find_references.");
+    }
+    if call.workspace.is_sparse() {
+        answer.note(
+            "This is a sparse checkout: callers and tests that are not on the disk are missing.",
+        );
+    }
+    Ok(())
 }
 
 /// "from main... (1f2e3d) to the disk"
@@ -127,7 +164,24 @@ fn by_file(answer: &mut Answer, files: &[FileChange]) {
 }
 
 /// Every header, and as much of each diff as fits. Short diffs are whole before a long one grows.
-fn in_full(answer: &mut Answer, entries: &[Entry]) {
+fn in_full(answer: &mut Answer, entries: &mut [Entry]) {
+    // Callers and tests may take up to two thirds of what the headers leave.
+    let headers: usize = entries.iter().map(|entry| entry.header.len()).sum();
+    let mut allowance = answer.room().saturating_sub(headers) * 2 / 3;
+    let mut bare = 0;
+    for entry in entries.iter_mut().filter(|entry| !entry.context.is_empty()) {
+        allowance = allowance.saturating_sub(entry.context.iter().map(String::len).sum());
+        if allowance == 0 {
+            entry.context.clear();
+            bare += 1;
+        }
+    }
+    if bare > 0 {
+        let bare = count(bare, "definition");
+        answer.note(format!(
+            "No room for the callers and tests of {bare}. Narrow it with file_pattern."
+        ));
+    }
     let fixed: usize = entries.iter().map(Entry::least_bytes).sum();
     let mut sizes: Vec<usize> = entries.iter().map(Entry::diff_bytes).collect();
     sizes.sort_unstable();

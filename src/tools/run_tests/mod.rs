@@ -94,8 +94,9 @@ impl Schedule {
                 others = other_projects(tree, &project, &target, wanted);
                 vec![Batch { project, targets: vec![target] }]
             };
-            let plans =
-                batches.into_iter().map(|it| Plan::new(tree, it.project, &it.targets, options));
+            let plans = batches
+                .iter()
+                .map(|it| Plan::new(tree, it.project.clone(), it.targets_that_fit(), options));
             Ok(Self { plans: plans.collect::<Result<_>>()?, others, options: options.to_vec() })
         })
     }
