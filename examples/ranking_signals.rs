@@ -10,7 +10,7 @@ use moatless_mcp::cli::Flags;
 use moatless_mcp::search::rank::signals::{Candidate, Evidence, OfChunk, OfFile, OfQuery};
 use moatless_mcp::search::rank::{Filter, Query, shortlist};
 use moatless_mcp::work::Control;
-use moatless_mcp::workspace::WorkspaceAdapter;
+use moatless_mcp::workspace::Workspaces;
 use serde_json::{Value, json};
 
 #[derive(Parser)]
@@ -20,7 +20,7 @@ struct Arguments {
 }
 
 fn main() -> Result<()> {
-    let workspace = WorkspaceAdapter::open(Arguments::parse().flags.settings()?)?;
+    let workspace = Workspaces::open(Arguments::parse().flags.settings()?)?.first();
     let (control, mut out) = (Control::default(), std::io::stdout().lock());
     workspace.start();
     workspace.wait_for_index(None, &control);

@@ -1,12 +1,11 @@
 //! A glob is compiled or refused, `!` selects exactly the other paths, and escaping spells a name.
 #![no_main]
 
-use moatless_mcp::fs::Glob;
 use moatless_mcp_fuzz::{FILES, WORKSPACE, fields};
 
 libfuzzer_sys::fuzz_target!(|input: &[u8]| {
     let [pattern, path] = fields(input).map(String::from_utf8_lossy);
-    let compile = |pattern: &str| Glob::new(&WORKSPACE.root, pattern);
+    let compile = |pattern: &str| WORKSPACE.first().glob(pattern);
     let negated = format!("!{pattern}");
     // Such a pattern may also spell a path that exists, and then selects that path.
     let is_ambiguous = pattern.starts_with('!') || pattern.contains("..");

@@ -4,7 +4,7 @@ use std::sync::{Arc, LazyLock};
 use std::time::Duration;
 
 use moatless_mcp::fs::Policy;
-use moatless_mcp::workspace::{Settings, WorkspaceAdapter};
+use moatless_mcp::workspace::{Settings, Workspaces};
 
 pub const FILES: [(&str, &str); 5] = [
     ("a.py", "class A:\n    def b(self):\n        return c('é')\n\n\ndef c(d):\n    pass\n"),
@@ -15,7 +15,7 @@ pub const FILES: [(&str, &str); 5] = [
 ];
 
 /// Holds [`FILES`], in a temporary folder.
-pub static WORKSPACE: LazyLock<Arc<WorkspaceAdapter>> = LazyLock::new(|| {
+pub static WORKSPACE: LazyLock<Arc<Workspaces>> = LazyLock::new(|| {
     let folder = tempfile::tempdir().unwrap().keep();
     let (root, cache) = (folder.join("workspace"), folder.join("cache"));
     for (path, text) in FILES {
@@ -23,7 +23,9 @@ pub static WORKSPACE: LazyLock<Arc<WorkspaceAdapter>> = LazyLock::new(|| {
         std::fs::write(root.join(path), text).unwrap();
     }
     let settings = Settings {
-        workspace: Some(root),
+        workspaces: vec![root],
+        packages: false,
+        idle_time: Duration::MAX,
         fallback_folder: ".".into(),
         policy: Policy {
             allow_hidden: true,
@@ -45,7 +47,7 @@ pub static WORKSPACE: LazyLock<Arc<WorkspaceAdapter>> = LazyLock::new(|| {
         max_output: Some(300),
         call_time: None,
     };
-    Arc::new(WorkspaceAdapter::open(settings).unwrap())
+    Arc::new(Workspaces::open(settings).unwrap())
 });
 
 /// The first `N - 1` fields end at a 0xFF, which no UTF-8 holds. The last is the rest.

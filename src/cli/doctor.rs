@@ -12,14 +12,14 @@ use super::{clients, discovery};
 use crate::embed::Download;
 use crate::index::Freshness;
 use crate::text::{count, size};
-use crate::workspace::WorkspaceAdapter;
+use crate::workspace::{WorkspaceAdapter, Workspaces};
 
 pub fn run(flags: &Flags) -> Result<ExitCode> {
-    let mut findings = match flags.server_settings().and_then(WorkspaceAdapter::open) {
-        Ok(workspace) => examine(&workspace),
+    let mut findings = match flags.server_settings().and_then(Workspaces::open) {
+        Ok(workspaces) => examine(&workspaces.first()),
         Err(error) => vec![("settings", Fault(format!("{error:#}")))],
     };
-    let project = match flags.workspace {
+    let project = match flags.workspace.first() {
         Some(_) => flags.folder()?,
         None => discovery::start_folder(),
     };

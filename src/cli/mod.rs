@@ -25,7 +25,7 @@ use clap_complete::Shell;
 pub use settings::Flags;
 
 use crate::tools::{Caller, ToolRegistry};
-use crate::workspace::{Settings, WorkspaceAdapter};
+use crate::workspace::{Settings, Workspaces};
 use variables::is_placeholder;
 
 const NAME: &str = env!("CARGO_PKG_NAME");
@@ -124,13 +124,13 @@ fn run(matches: &ArgMatches) -> Result<ExitCode> {
     let succeeded = |()| ExitCode::SUCCESS;
     let with_all_tools = || flags.settings().map(|settings| Settings { tools: None, ..settings });
     match command {
-        None => with_workspace(flags.server_settings()?, serve).map(succeeded),
-        Some(Command::Search(search)) => with_workspace(with_all_tools()?, |it| search.run(it)),
-        Some(Command::Call(call)) => with_workspace(flags.settings()?, |it| call.run(it)),
-        Some(Command::Index(index)) => with_workspace(with_all_tools()?, |it| index.run(it)),
+        None => with_workspaces(flags.server_settings()?, serve).map(succeeded),
+        Some(Command::Search(search)) => with_workspaces(with_all_tools()?, |it| search.run(it)),
+        Some(Command::Call(call)) => with_workspaces(flags.settings()?, |it| call.run(it)),
+        Some(Command::Index(index)) => with_workspaces(with_all_tools()?, |it| index.run(it)),
         Some(Command::Install(install)) => {
             // Opening it refuses here the settings that the server would refuse later, unseen.
-            let workspace = WorkspaceAdapter::open(flags.settings()?)?;
+            let workspace = Workspaces::open(flags.settings()?)?.first();
             install.run(workspace.path(), &Cli::command(), matches).map(succeeded)
         }
         Some(Command::Uninstall(target)) => target.uninstall(&flags.folder()?).map(succeeded),
@@ -144,21 +144,21 @@ fn run(matches: &ArgMatches) -> Result<ExitCode> {
     }
 }
 
-fn with_workspace<T>(
+fn with_workspaces<T>(
     settings: Settings,
-    work: impl FnOnce(&Arc<WorkspaceAdapter>) -> Result<T>,
+    work: impl FnOnce(&Arc<Workspaces>) -> Result<T>,
 ) -> Result<T> {
-    let workspace = Arc::new(WorkspaceAdapter::open(settings)?);
-    let outcome = work(&workspace);
-    workspace.stop();
+    let workspaces = Arc::new(Workspaces::open(settings)?);
+    let outcome = work(&workspaces);
+    workspaces.stop();
     outcome
 }
 
-fn serve(workspace: &Arc<WorkspaceAdapter>) -> Result<()> {
+fn serve(workspaces: &Arc<Workspaces>) -> Result<()> {
     if std::io::stdin().is_terminal() {
         output::remark(
             "Waiting for an MCP client on stdin. Ctrl-C ends this; --help lists the commands.",
         );
     }
-    crate::mcp::serve(ToolRegistry::new(workspace.clone(), Caller::Client))
+    crate::mcp::serve(ToolRegistry::new(workspaces.clone(), Caller::Client))
 }

@@ -18,9 +18,9 @@ const FORBIDDEN_DIRS: &str = "node_modules,.venv,venv,__pycache__,.pytest_cache"
 #[derive(clap::Args)]
 #[command(next_help_heading = "Settings")]
 pub struct Flags {
-    /// The project's folder [default: the client's, else the working folder]
+    /// The project's folder; repeat it for more, of which the first is the default [default: the client's, else the working folder]
     #[arg(long, global = true, env = "MOATLESS_WORKSPACE", value_name = "DIR")]
-    pub workspace: Option<PathBuf>,
+    pub workspace: Vec<PathBuf>,
 
     /// Where indexes and vectors are kept [default: the system's cache and data folders]
     #[arg(long, global = true, env = "MOATLESS_CACHE_DIR", value_name = "DIR")]
@@ -45,7 +45,7 @@ pub struct Flags {
 impl Flags {
     /// The workspace's path, for subcommands that do not need it to exist.
     pub fn folder(&self) -> Result<PathBuf> {
-        let given = expand_home(self.workspace.as_deref().unwrap_or(".".as_ref()));
+        let given = expand_home(self.workspace.first().map_or(".".as_ref(), PathBuf::as_path));
         Ok(real_path(&std::path::absolute(given)?))
     }
 
@@ -79,7 +79,9 @@ impl Flags {
         };
         let tools = self.tools.as_deref().map(tools_named).transpose();
         Ok(Settings {
-            workspace: self.workspace.as_deref().map(expand_home),
+            workspaces: self.workspace.iter().map(|folder| expand_home(folder)).collect(),
+            packages: switch("MOATLESS_PACKAGES")?.unwrap_or(true),
+            idle_time: seconds("MOATLESS_IDLE_SECONDS")?.unwrap_or(Duration::from_secs(300)),
             fallback_folder: ".".into(),
             policy,
             cache_dir,

@@ -13,7 +13,7 @@ use super::output;
 use crate::text::{count, size};
 use crate::tools::{Caller, Reply, ToolRegistry};
 use crate::work::{Control, Progress, signals};
-use crate::workspace::WorkspaceAdapter;
+use crate::workspace::Workspaces;
 
 #[derive(clap::Args)]
 pub struct Search {
@@ -52,23 +52,23 @@ pub struct Index {
 }
 
 impl Search {
-    pub fn run(self, workspace: &Arc<WorkspaceAdapter>) -> Result<ExitCode> {
+    pub fn run(self, workspaces: &Arc<Workspaces>) -> Result<ExitCode> {
         let arguments = json!({
             "query": or_stdin(self.query.join(" "))?,
             "max_results": self.max_results,
             "category": self.category,
             "file_pattern": self.file_pattern,
         });
-        show(&call(workspace, "semantic_search", serde_json::from_value(arguments)?)?)
+        show(&call(workspaces, "semantic_search", serde_json::from_value(arguments)?)?)
     }
 }
 
 impl Call {
-    pub fn run(self, workspace: &Arc<WorkspaceAdapter>) -> Result<ExitCode> {
+    pub fn run(self, workspaces: &Arc<Workspaces>) -> Result<ExitCode> {
         let arguments = serde_json::from_str(&or_stdin(self.json)?)
             .map_err(|error| anyhow::anyhow!("column {} of the arguments is wrong", error.column()))
             .context(r#"give a JSON object, such as '{"pattern": "TODO"}'"#)?;
-        let reply = call(workspace, &self.tool, arguments)?;
+        let reply = call(workspaces, &self.tool, arguments)?;
         if reply.is_error || io::stdout().is_terminal() {
             return show(&reply);
         }
@@ -78,10 +78,11 @@ impl Call {
 }
 
 impl Index {
-    pub fn run(self, workspace: &Arc<WorkspaceAdapter>) -> Result<ExitCode> {
+    pub fn run(self, workspaces: &Arc<Workspaces>) -> Result<ExitCode> {
+        let workspace = workspaces.first();
         workspace.check_usable()?;
         let started = Instant::now();
-        let snapshot = with_progress(workspace, |control| workspace.wait_for_index(None, control));
+        let snapshot = with_progress(workspaces, |control| workspace.wait_for_index(None, control));
         let (files, bytes) = snapshot.census().all;
         let folder = workspace.store_index()?.display();
         let seconds = started.elapsed().as_secs_f64();
@@ -92,32 +93,28 @@ impl Index {
         );
         let code = show(&Reply { text, is_error: false })?;
         match self.vectors {
-            true => show(&call(workspace, "build_vector_index", Map::new())?),
+            true => show(&call(workspaces, "build_vector_index", Map::new())?),
             false => Ok(code),
         }
     }
 }
 
-fn call(
-    workspace: &Arc<WorkspaceAdapter>,
-    tool: &str,
-    arguments: Map<String, Value>,
-) -> Result<Reply> {
-    let registry = ToolRegistry::new(workspace.clone(), Caller::Terminal);
+fn call(workspaces: &Arc<Workspaces>, tool: &str, arguments: Map<String, Value>) -> Result<Reply> {
+    let registry = ToolRegistry::new(workspaces.clone(), Caller::Terminal);
     let tool = registry.find(tool)?;
-    Ok(with_progress(workspace, |control| registry.call(tool, arguments, control)))
+    Ok(with_progress(workspaces, |control| registry.call(tool, arguments, control)))
 }
 
 /// Shows a bar if stderr is a terminal, and winds up on Ctrl-C.
-fn with_progress<T>(workspace: &Arc<WorkspaceAdapter>, work: impl FnOnce(&Control) -> T) -> T {
+fn with_progress<T>(workspaces: &Arc<Workspaces>, work: impl FnOnce(&Control) -> T) -> T {
     let style = ProgressStyle::with_template("{msg} {wide_bar} {percent}% {elapsed}");
     let bar =
         ProgressBar::no_length().with_style(style.unwrap_or_else(|_| ProgressStyle::default_bar()));
-    let (own_bar, workspace) = (bar.clone(), workspace.clone());
+    let (own_bar, workspaces) = (bar.clone(), workspaces.clone());
     std::thread::spawn(move || {
         if let Ok(runtime) = tokio::runtime::Builder::new_current_thread().enable_all().build() {
             let code = runtime.block_on(signals::termination());
-            workspace.stop();
+            workspaces.stop();
             std::process::exit(code.into());
         }
     });

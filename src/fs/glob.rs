@@ -93,7 +93,7 @@ impl Glob {
     pub fn advice(root: &Root, pattern: &str) -> String {
         let (folders, _) = pattern.rsplit_once('/').unwrap_or_default();
         if let Some(name) = folders.split('/').find(|name| root.policy.is_forbidden(name)) {
-            format!("{name} is a forbidden folder.")
+            format!("{name} is a forbidden folder.{}", super::package::advice(pattern))
         } else if pattern.contains([',', '|']) && !pattern.contains('{') {
             "Write a choice as {a,b}.".into()
         } else if pattern.contains('\\') {

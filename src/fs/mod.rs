@@ -4,6 +4,7 @@ pub mod checkout;
 mod glob;
 pub mod journal;
 mod names;
+mod package;
 mod private;
 mod read;
 pub mod repository;

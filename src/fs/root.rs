@@ -3,6 +3,7 @@
 use std::borrow::Cow;
 use std::ffi::OsString;
 use std::path::{Component, Path, PathBuf};
+use std::sync::Arc;
 
 use anyhow::{Result, bail, ensure};
 
@@ -21,6 +22,8 @@ pub struct Root {
     path: PathBuf,
     pub policy: Policy,
     checkouts: &'static dyn Checkouts,
+    /// For a package: the files and folders that are its own, or none if all are.
+    package: Option<Arc<[String]>>,
 }
 
 #[derive(Clone, Debug)]
@@ -52,7 +55,7 @@ impl Root {
         if !path.is_dir() {
             return Err(std::io::ErrorKind::NotADirectory.into());
         }
-        Ok(Self { path, policy, checkouts: &NoCheckouts })
+        Ok(Self { path, policy, package: None, checkouts: &NoCheckouts })
     }
 
     /// Lets walks and the list of forbidden folders go by what git tracks and ignores.
@@ -66,7 +69,7 @@ impl Root {
 
     /// Whether the policy lets the file at a relative path be read.
     pub fn may_read(&self, path: &str) -> bool {
-        self.check(path, false, Access::Read).is_ok()
+        self.shows(path) && self.check(path, false, Access::Read).is_ok()
     }
 
     /// The policy's check, but a folder that may be source is not forbidden if git tracks it.
@@ -91,6 +94,14 @@ impl Root {
             policy.forbidden_dirs.retain(|name| name != MAY_BE_SOURCE);
             policy.check(path, is_dir, access)
         })
+    }
+
+    pub fn into_package(self, parts: &[String]) -> Self {
+        Self { package: Some(parts.into()), ..self }
+    }
+
+    pub fn package_parts(&self) -> Option<&[String]> {
+        self.package.as_deref()
     }
 
     pub fn path(&self) -> &Path {
@@ -135,6 +146,8 @@ impl Root {
             "{shown:?} is not a valid path. Give one relative to the workspace."
         );
         let given = &*self.with_slashes(given);
+        ensure!(access == Access::Read || !self.is_package(), "a package is never written.");
+        let given = &*self.respelled(given);
         let spelled = match given.strip_prefix('~') {
             Some(rest) if rest.is_empty() || rest.starts_with('/') => {
                 std::env::home_dir().map(|home| home.join(rest.trim_start_matches('/')))
@@ -160,7 +173,7 @@ impl Root {
             Some(spelled) => follow(&spelled)?,
             None => PathBuf::new(),
         };
-        let Some(relative) = self.relative(&absolute) else {
+        let Some(relative) = self.relative(&absolute).filter(|it| self.shows(it)) else {
             bail!(
                 "{shown} is outside the workspace ({}), or a link leads out of it. \
                  Give a path inside it.",
@@ -235,8 +248,9 @@ impl Policy {
             );
             ensure!(
                 !(self.is_forbidden(name) && (is_dir || at + 1 < depth)),
-                "{name} is a forbidden folder. The user can allow it by taking it out of \
-                 MOATLESS_FORBIDDEN_DIRS."
+                "{name} is a forbidden folder.{} The user can allow the folder by taking it out of \
+                 MOATLESS_FORBIDDEN_DIRS.",
+                super::package::advice(path)
             );
         }
         Ok(())

@@ -49,6 +49,9 @@ struct Level {
 impl Rules {
     /// The rules that reach `root` from outside it, unless they would hide it.
     pub fn above(root: &Root, sources: &mut Sources) -> Self {
+        if root.is_package() {
+            return Self::default();
+        }
         let path = root.path();
         let repository = path.ancestors().find(|folder| folder.join(".git").exists());
         let settings = root.checkouts().settings(path);
@@ -78,6 +81,9 @@ impl Rules {
         has: impl Fn(&str) -> bool,
         sources: &mut Sources,
     ) -> Self {
+        if root.is_package() {
+            return Self::default();
+        }
         let (mut rules, mut git_files) = (self.clone(), Vec::new());
         if has(".git")
             && let Some(common) = repository::common_dir(folder)

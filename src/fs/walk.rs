@@ -283,6 +283,7 @@ impl Walker {
         let (policy, name) = (&self.root.policy, names::file_name(path));
         let is_forbidden = policy.hides(name, is_dir);
         if (is_forbidden && !(is_dir && super::root::may_be_source(absolute)))
+            || !self.root.shows(path)
             || (is_dir && policy.private_dirs.iter().any(|private| private == absolute))
         {
             return Err(None);

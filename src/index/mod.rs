@@ -41,7 +41,12 @@ pub struct Index {
 impl Index {
     /// Does no work until it is started or asked.
     pub fn new(root: Root, cache_dir: &Path, watch: watch::Mode) -> Self {
-        Self { cache: Cache::new(cache_dir, root.path()), root, watch, awake: Mutex::default() }
+        Self {
+            cache: Cache::new(cache_dir, &root.identity()),
+            root,
+            watch,
+            awake: Mutex::default(),
+        }
     }
 
     /// Starts indexing in the background.

@@ -121,7 +121,7 @@ impl Handler {
         let hints = ToolAnnotations::new()
             .read_only(spec.effect == Effect::ReadOnly)
             .destructive(spec.effect.is_destructive());
-        let schema = spec.schema(self.registry.workspace.settings().max_results);
+        let schema = spec.schema(self.registry.workspaces.settings().max_results);
         let mut tool = Tool::new(spec.name, spec.description, Arc::new(schema));
         if instructions::LOADED_AT_ONCE.contains(&spec.name) {
             let always_load = ("anthropic/alwaysLoad".to_owned(), true.into());

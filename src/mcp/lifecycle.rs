@@ -29,7 +29,7 @@ pub fn serve(registry: ToolRegistry) -> Result<()> {
     runtime.block_on(async {
         let (stdin, stdout) = rmcp::transport::io::stdio_pipes();
         let (closed, when_closed) = oneshot::channel();
-        let workspace = registry.workspace.clone();
+        let workspaces = registry.workspaces.clone();
         let session = async {
             let input = Input { stdin, closed: Some(closed) };
             let transport = WithoutReplies(AsyncRwTransport::new(input, stdout));
@@ -38,7 +38,7 @@ pub fn serve(registry: ToolRegistry) -> Result<()> {
                 .await
             {
                 Ok(service) => {
-                    workspace.start();
+                    workspaces.start();
                     let _ = service.waiting().await;
                 }
                 // The error may quote a request, and so a key.

@@ -38,7 +38,8 @@ pub fn read(registry: &ToolRegistry, uri: &str, control: &Control) -> Result<Str
     let path = uri.strip_prefix(FILE_PREFIX).with_context(|| {
         format!("{} is no resource. Read {OVERVIEW} or {FILE_PREFIX}PATH.", clip(uri, 200))
     })?;
-    let (workspace, path) = (&registry.workspace, percent_decode_str(path).decode_utf8_lossy());
+    let (workspace, path) =
+        (registry.workspaces.first(), percent_decode_str(path).decode_utf8_lossy());
     workspace.check_usable()?;
     let file = workspace.read(&path)?;
     match file.document.text() {

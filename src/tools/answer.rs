@@ -58,6 +58,11 @@ impl Answer {
         self.notes.push(note.into());
     }
 
+    /// A note that comes before the others, and so is the last to lack room.
+    pub fn note_first(&mut self, note: String) {
+        self.notes.insert(0, note);
+    }
+
     /// The last line: what was left out, and how to get it.
     pub fn cut(&mut self, advice: impl Into<String>) {
         self.cut = Some(advice.into());

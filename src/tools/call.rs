@@ -10,14 +10,14 @@ use crate::refactor::{Plan, Planner};
 use crate::search::Scope;
 use crate::text::count;
 use crate::work::Control;
-use crate::workspace::WorkspaceAdapter;
+use crate::workspace::{WorkspaceAdapter, Workspaces};
 
 /// How long a client waits for the index before it is answered from what there is.
 const INDEX_PATIENCE: Duration = Duration::from_secs(6);
 
 pub struct Call<'a> {
     pub workspace: &'a WorkspaceAdapter,
-
+    pub(super) workspaces: &'a Workspaces,
     pub control: &'a Control,
     pub caller: Caller,
     pub(super) limits: Limits,

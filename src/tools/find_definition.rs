@@ -96,6 +96,7 @@ fn find(call: &Call, given: &str, files: &FilePattern, quest: &Quest) -> Result<
         if found.symbols.is_empty() {
             answer.push(format!("No {} named {given} {}.", quest.noun, render::searched(call, scope)));
             suggest(&mut answer, scope, &name, quest);
+            render::note_package(&mut answer, call, scope, &name);
         }
         list(&mut answer, scope, &found, quest);
         note_gaps(&mut answer, scope, &name, &found);

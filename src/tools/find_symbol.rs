@@ -94,6 +94,9 @@ impl Tool for FindSymbol {
                     alike.iter().map(|(_, it)| render::located(it.file.path(), &it.definition));
                 shown += answer.extend(entries.take(most - shown));
             }
+            if exact.symbols.is_empty() {
+                render::note_package(&mut answer, call, scope, &name);
+            }
             super::find_definition::note_gaps(&mut answer, scope, &name, &exact);
             render::note_index(&mut answer, scope);
             render::note_passed_over(&mut answer, call, scope, |file| file.language().is_some());

@@ -14,7 +14,7 @@ use crate::text::{Lines, clip, echo};
 /// Without a line, the first use in the file counts.
 pub fn answer(
     answer: &mut Answer,
-    _call: &Call,
+    call: &Call,
     scope: &Scope,
     name: &Name,
     path: &str,
@@ -63,6 +63,11 @@ pub fn answer(
             _ = answer.push(format!("{}:1 module {word}", scope.snapshot.file(module).path()))
         }
         (_, _, origin) => {
+            if let Some(package) =
+                origin.as_ref().and_then(|it| call.workspace.package_hint(path, it))
+            {
+                answer.note(format!("For its definition, give only name and workspace={package}."));
+            }
             let origin =
                 origin.as_ref().map_or(String::new(), |it| format!(", through {}", echo(it, 200)));
             answer.push(format!("At {place}, {word} comes from outside the workspace{origin}."));

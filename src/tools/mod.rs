@@ -39,7 +39,7 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::{Arc, OnceLock};
 use std::time::Instant;
 
-use anyhow::{Result, anyhow};
+use anyhow::{Result, anyhow, bail};
 use serde_json::{Map, Value};
 
 pub use answer::Answer;
@@ -52,7 +52,7 @@ pub use spec::{AnyTool, Effect, Spec, Tool};
 
 use crate::text::{clip, echo};
 use crate::work::Control;
-use crate::workspace::WorkspaceAdapter;
+use crate::workspace::{Chosen, Wish, Workspaces};
 
 /// Every tool, in the order in which clients list them.
 pub const TOOLS: &[&dyn AnyTool] = &[
@@ -87,7 +87,7 @@ pub const TOOLS: &[&dyn AnyTool] = &[
 ];
 
 pub struct ToolRegistry {
-    pub workspace: Arc<WorkspaceAdapter>,
+    pub workspaces: Arc<Workspaces>,
     caller: Caller,
     client_name: OnceLock<String>,
 }
@@ -98,8 +98,8 @@ pub struct Reply {
 }
 
 impl ToolRegistry {
-    pub fn new(workspace: Arc<WorkspaceAdapter>, caller: Caller) -> Self {
-        Self { workspace, caller, client_name: OnceLock::new() }
+    pub fn new(workspaces: Arc<Workspaces>, caller: Caller) -> Self {
+        Self { workspaces, caller, client_name: OnceLock::new() }
     }
 
     /// Fits later calls to the client of this name. A server has only one.
@@ -108,7 +108,7 @@ impl ToolRegistry {
     }
 
     pub fn limits(&self) -> Limits {
-        Limits::new(self.workspace.settings(), self.client_name.get().map_or("", String::as_str))
+        Limits::new(self.workspaces.settings(), self.client_name.get().map_or("", String::as_str))
     }
 
     /// The tools that the settings allow.
@@ -129,7 +129,7 @@ impl ToolRegistry {
     }
 
     fn withholding_flag(&self, tool: Spec) -> Option<&'static str> {
-        let settings = self.workspace.settings();
+        let settings = self.workspaces.settings();
         if settings.read_only && tool.effect.is_destructive() {
             return Some("--read-only");
         }
@@ -164,18 +164,29 @@ impl ToolRegistry {
     fn answer(
         &self,
         tool: &dyn AnyTool,
-        given: Map<String, Value>,
+        mut given: Map<String, Value>,
         control: &Control,
     ) -> Result<Answer> {
-        self.workspace.check_usable()?;
-        tool.answer(
-            &Call {
-                workspace: &self.workspace,
-                control,
-                caller: self.caller,
-                limits: self.limits(),
-            },
-            given,
-        )
+        let name = match given.remove(spec::WORKSPACE).unwrap_or_default() {
+            Value::Null => None,
+            Value::String(name) => Some(name),
+            Value::Number(name) => Some(name.to_string()),
+            _ => bail!("workspace must be a string."),
+        };
+        let (name, paths) = (name.as_deref(), &arguments::paths_in(&given));
+        let only_reads = tool.spec().effect == Effect::ReadOnly;
+        let Chosen { workspace, label } =
+            self.workspaces.choose(&Wish { name, paths, only_reads })?;
+        workspace.check_usable()?;
+        let (workspaces, caller, limits) = (&*self.workspaces, self.caller, self.limits());
+        let call = Call { workspace: &workspace, workspaces, control, caller, limits };
+        match (tool.answer(&call, given), label) {
+            (outcome, None) => outcome,
+            (Ok(mut answer), Some(label)) => {
+                answer.note_first(label);
+                Ok(answer)
+            }
+            (Err(error), Some(label)) => bail!("{}\n[{label}]", format!("{error:#}").trim_end()),
+        }
     }
 }

@@ -6,6 +6,9 @@ use serde_json::{Map, Value};
 use super::arguments::{self, Arguments, Param, Reading};
 use super::{Answer, Call};
 
+/// The argument that every tool has. The registry reads it, and hands the tool that workspace.
+pub const WORKSPACE: &str = "workspace";
+
 pub trait Tool: Sync {
     const NAME: &str;
     const DESCRIPTION: &str;
@@ -60,7 +63,13 @@ impl<T: Tool> AnyTool for T {
 
 impl Spec {
     pub fn schema(&self, max_results: usize) -> Map<String, Value> {
-        arguments::schema(&(self.params)(), max_results)
+        let choices = match self.effect {
+            Effect::ReadOnly => "Another root, a worktree or package:NAME",
+            _ => "Another root or a worktree",
+        };
+        let mut params = (self.params)();
+        params.push(Param::of::<Option<String>>(WORKSPACE, choices));
+        arguments::schema(&params, max_results)
     }
 }
 

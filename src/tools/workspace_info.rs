@@ -27,7 +27,7 @@ impl Tool for WorkspaceInfo {
         }
         let (workspace, mut answer) = (call.workspace, call.answer());
         let snapshot = workspace.snapshot();
-        let access = if workspace.settings().read_only { " (read-only)" } else { "" };
+        let access = if workspace.is_read_only() { " (read-only)" } else { "" };
         answer.push(format!("root: {}{access}", workspace.path().display()));
         answer.push(match snapshot.is_ready() {
             true => "index: ready".into(),
@@ -44,6 +44,9 @@ impl Tool for WorkspaceInfo {
                 ));
             }
         }
+        let others = call.workspaces.checkouts().into_iter();
+        let others = others.filter(|it| it.folder != workspace.path()).map(|it| it.to_string());
+        listing(&mut answer, "also open to the workspace argument", others.collect(), "");
         contents(&mut answer, &snapshot);
         let projects = workspace.with_test_tree(&snapshot, |tree| tree.projects());
         answer.push(match projects[..] {

@@ -101,7 +101,11 @@ impl Vectors {
         let store_of = |root: &Path| Store::new(folder.join("vectors").join(workspace_key(root)));
         // A worktree that already has vectors of its own keeps them.
         let main = git::in_main_checkout(root.path()).filter(|_| !store_of(root.path()).exists());
-        let store = store_of(main.as_deref().unwrap_or(root.path()));
+        let store = match root.is_package() {
+            // No build makes this store, so a package has no vectors even if its folder does.
+            true => Store::new(folder.join("vectors").join("none")),
+            false => store_of(main.as_deref().unwrap_or(root.path())),
+        };
         let (tool_key, publishing, is_ending) = Default::default();
         let context = Arc::new(Context {
             root,

@@ -81,7 +81,7 @@ impl WorkspaceAdapter {
     }
 
     fn settle(&self, control: &Control) -> Result<()> {
-        if !self.settings.read_only && self.journal.settle(control)? {
+        if !self.is_read_only() && self.journal.settle(control)? {
             self.index.invalidate("");
         }
         Ok(())

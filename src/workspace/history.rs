@@ -11,6 +11,9 @@ use crate::work::Control;
 impl WorkspaceAdapter {
     /// The innermost repository around `folder`, if there is one. Git gets the time of a search.
     pub fn repository(&self, folder: &str, control: &Control) -> Result<Option<Repository>> {
+        if self.root.is_package() {
+            return Ok(None);
+        }
         let patience = self.settings.search_timeout.max(std::time::Duration::from_secs(10));
         Repository::open(&self.root.locate(folder), patience, control)
     }

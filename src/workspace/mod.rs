@@ -6,7 +6,9 @@ mod edit;
 mod embedding;
 mod files;
 mod history;
+mod packages;
 mod searching;
+mod set;
 mod settings;
 mod testing;
 
@@ -17,6 +19,7 @@ use std::time::Duration;
 use anyhow::{Result, anyhow, ensure};
 
 pub use files::{Folder, TextFile};
+pub use set::{Checkout, Chosen, Wish, Workspaces};
 pub use settings::Settings;
 
 use crate::fs::journal::Journal;
@@ -25,7 +28,7 @@ use crate::index::{Index, workspace_key};
 use crate::vectors::Vectors;
 
 pub struct WorkspaceAdapter {
-    settings: Settings,
+    settings: Arc<Settings>,
     root: Root,
     index: Arc<Index>,
     vectors: Vectors,
@@ -36,22 +39,29 @@ pub struct WorkspaceAdapter {
 
 impl WorkspaceAdapter {
     /// Does no walk and starts no thread.
-    pub fn open(settings: Settings) -> Result<Self> {
-        let given = settings.workspace.as_deref().unwrap_or(&settings.fallback_folder);
+    fn new(
+        settings: Arc<Settings>,
+        given: &Path,
+        package_parts: Option<&[String]>,
+    ) -> Result<Self> {
         let root = Root::new(given, settings.policy.clone()).map_err(|error| {
             anyhow!(
                 "the workspace {} is not a folder ({error}). Set --workspace or MOATLESS_WORKSPACE to the project's folder.",
                 given.display()
             )
         })?;
-        let root = root.with_checkouts(&crate::git::GitCheckouts);
+
+        let root = match package_parts {
+            Some(parts) => root.into_package(parts),
+            None => root.with_checkouts(&crate::git::GitCheckouts),
+        };
         let index = Arc::new(Index::new(root.clone(), &settings.cache_dir, settings.watch));
         let (embedding, scan) = (settings.embedding.clone(), settings.max_vector_scan);
         Ok(Self {
             vectors: Vectors::new(root.clone(), index.clone(), &settings.data_dir, embedding, scan),
             journal: Journal::new(root.clone(), &settings.cache_dir, &workspace_key(root.path())),
             index,
-            is_accidental: settings.workspace.is_none() && fs::is_no_project(root.path()),
+            is_accidental: settings.workspaces.is_empty() && fs::is_no_project(root.path()),
             settings,
             root,
         })
@@ -64,6 +74,15 @@ impl WorkspaceAdapter {
             self.index.start();
             self.vectors.start();
         }
+    }
+
+    /// Gives back memory, threads and watches until the next use, unless vectors are being built.
+    fn rest(&self) -> bool {
+        let may_rest = self.vectors.rest();
+        if may_rest {
+            self.index.rest();
+        }
+        may_rest
     }
 
     /// Winds up for a process that must end within a second.
@@ -101,6 +120,10 @@ impl WorkspaceAdapter {
     /// The workspace's folder, absolute and without links.
     pub fn path(&self) -> &Path {
         self.root.path()
+    }
+
+    pub fn is_read_only(&self) -> bool {
+        self.settings.read_only || self.root.is_package()
     }
 
     pub fn is_accidental(&self) -> bool {

@@ -7,9 +7,13 @@ use crate::embed::Selection;
 use crate::fs::{Policy, watch};
 
 pub struct Settings {
-    /// `None` if the user named none, and `fallback_folder` stands in.
-    pub workspace: Option<PathBuf>,
+    /// Empty if the user named none, and `fallback_folder` stands in.
+    pub workspaces: Vec<PathBuf>,
     pub fallback_folder: PathBuf,
+    /// Whether dependencies may be opened as `package:NAME`.
+    pub packages: bool,
+    /// How long any workspace but the default stays awake after a call.
+    pub idle_time: Duration,
     pub policy: Policy,
     pub cache_dir: PathBuf,
     /// For what is dear to rebuild: vectors.

@@ -24,6 +24,8 @@ fn a_sound_set_up_has_no_fault() {
     let project = Project::new(&[("a.py", "x = 1\n"), (".ignore", ".cursor\n")]);
     assert!(project.run(&["doctor"]).ok().contains("moatless-mcp install CLIENT"));
     project.run(&["install", "cursor"]).ok();
+    // The first run may have stored an index, whose size would be shown.
+    let _ = std::fs::remove_dir_all(project.cache());
     assert_snapshot!(project.finish(doctor(&project).env("MOATLESS_WATCH", "scan")).ok());
 }
 

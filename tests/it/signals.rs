@@ -7,7 +7,7 @@ use moatless_mcp::cli::Flags;
 use moatless_mcp::search::rank::signals::{OfChunk, OfFile, OfQuery};
 use moatless_mcp::search::rank::{Filter, Query, Shortlist, shortlist};
 use moatless_mcp::work::Control;
-use moatless_mcp::workspace::WorkspaceAdapter;
+use moatless_mcp::workspace::{WorkspaceAdapter, Workspaces};
 
 use crate::harness::Project;
 
@@ -119,7 +119,7 @@ const OF_QUERIES: &[(OfQuery, &str, &str)] = &[
 ];
 
 struct Bench {
-    workspace: WorkspaceAdapter,
+    workspace: std::sync::Arc<WorkspaceAdapter>,
     _project: Project,
 }
 
@@ -137,7 +137,7 @@ impl Bench {
         ];
         let matches = Flags::augment_args(Command::new("test")).get_matches_from(line);
         let settings = Flags::from_arg_matches(&matches).unwrap().settings().unwrap();
-        Self { workspace: WorkspaceAdapter::open(settings).unwrap(), _project: project }
+        Self { workspace: Workspaces::open(settings).unwrap().first(), _project: project }
     }
 
     fn measure<T>(&self, query: &str, read: impl Fn(&Shortlist) -> T) -> T {

@@ -1,11 +1,13 @@
 //! What models send out of habit: other tools' names for an argument, and `path:line`.
 
+use std::path::Path;
+
 use anyhow::{Result, ensure};
-use serde_json::Value;
+use serde_json::{Map, Value};
 
 use super::values::{switch, whole_number};
 use super::{Given, Reading};
-use crate::fs::file_name;
+use crate::fs::{Glob, file_name};
 use crate::text::echo;
 use crate::tools::Effect;
 
@@ -93,6 +95,27 @@ pub fn split_location(given: &mut Given, reading: &Reading) -> Result<()> {
         }
     }
     Ok(())
+}
+
+/// Every path among a call's arguments, under any of its names and in any list of objects.
+pub fn paths_in(values: &Map<String, Value>) -> Vec<&str> {
+    let is_path =
+        |name: &str| PATHS.contains(&name) || matches!(name, "path" | "new_path" | "to_file");
+    let mut paths = Vec::new();
+    for (name, value) in values {
+        match value {
+            Value::String(path) if is_path(&snake_case(name)) => {
+                // A glob such as `*.py` says nothing about the workspace.
+                let is_plain = !Glob::is_pattern(path) || Path::new(path).is_absolute();
+                paths.extend((is_plain && !path.is_empty()).then_some(path.as_str()));
+            }
+            Value::Array(items) => {
+                paths.extend(items.iter().filter_map(Value::as_object).flat_map(paths_in))
+            }
+            _ => {}
+        }
+    }
+    paths
 }
 
 /// Whether an edit must not go ahead without an argument that it does not know.

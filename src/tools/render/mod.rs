@@ -3,6 +3,7 @@
 mod change;
 pub mod notebook;
 mod notes;
+mod packages;
 
 use std::ops::RangeInclusive;
 
@@ -10,6 +11,7 @@ pub use change::{diff, headline, outcome};
 pub use notes::{
     note_index, note_passed_over, note_target, note_timeout, note_unreadable, paths, searched,
 };
+pub use packages::note_package;
 
 use super::Answer;
 use crate::syntax::{Definition, Language};

@@ -9,6 +9,7 @@ mod providers;
 mod release;
 mod searching;
 mod store;
+mod worktrees;
 
 use std::path::PathBuf;
 use std::process::Command;
