@@ -35,6 +35,7 @@ pub static WORKSPACE: LazyLock<Arc<Workspaces>> = LazyLock::new(|| {
             private_dirs: Vec::new(),
         },
         cache_dir: cache.clone(),
+        max_cache_size: u64::MAX,
         data_dir: cache,
         watch: Default::default(),
         embedding: Default::default(),

@@ -10,9 +10,10 @@ use super::output::{self, GREEN, RED, YELLOW};
 use super::settings::Flags;
 use super::{clients, discovery};
 use crate::embed::Download;
+use crate::fs::bytes_below;
 use crate::index::Freshness;
 use crate::text::{count, size};
-use crate::workspace::{WorkspaceAdapter, Workspaces};
+use crate::workspace::{Settings, WorkspaceAdapter, Workspaces};
 
 pub fn run(flags: &Flags) -> Result<ExitCode> {
     let mut findings = match flags.server_settings().and_then(Workspaces::open) {
@@ -48,6 +49,8 @@ fn examine(workspace: &WorkspaceAdapter) -> Vec<(&'static str, Finding)> {
         let advice = format!("{root} is no project. Run this in one, or set --workspace.");
         return vec![("workspace", Fault(advice))];
     }
+    // Measured before this run adds to it.
+    let cache = cache(workspace.settings());
     let snapshot = workspace.snapshot();
     let contents = match snapshot.census().all {
         (0, _) => Note(format!("{root} has no file that is not ignored. Check --workspace.")),
@@ -62,7 +65,7 @@ fn examine(workspace: &WorkspaceAdapter) -> Vec<(&'static str, Finding)> {
     };
     let findings = vec![
         ("workspace", contents),
-        ("cache", cache(&workspace.settings().cache_dir)),
+        ("cache", cache),
         ("watcher", watcher),
         ("embedder", embedder(workspace)),
         ("vectors", vectors(workspace)),
@@ -71,9 +74,18 @@ fn examine(workspace: &WorkspaceAdapter) -> Vec<(&'static str, Finding)> {
     findings
 }
 
-fn cache(folder: &Path) -> Finding {
+fn cache(settings: &Settings) -> Finding {
+    let folder = &settings.cache_dir;
+    let (all, indexes) = (bytes_below(folder), bytes_below(&folder.join("index")));
     match try_writing(folder) {
-        Ok(()) => Good(folder.display().to_string()),
+        Ok(()) if all == 0 => Good(folder.display().to_string()),
+        Ok(()) => Good(format!(
+            "{}: {}, of which indexes take {} (at most {})",
+            folder.display(),
+            size(all),
+            size(indexes),
+            size(settings.max_cache_size)
+        )),
         Err(error) => Fault(format!(
             "cannot write in {} ({error}), so every start indexes anew. Set --cache-dir.",
             folder.display()
@@ -107,7 +119,12 @@ fn vectors(workspace: &WorkspaceAdapter) -> Finding {
         Err(error) => {
             Fault(format!("cannot write in {} ({error}). Set --cache-dir.", folder.display()))
         }
-        Ok(()) if workspace.has_vectors() => Good(folder.display().to_string()),
+        Ok(()) if workspace.has_vectors() => Good(format!(
+            "{}: {}, of {} for all workspaces",
+            folder.display(),
+            size(bytes_below(folder)),
+            size(folder.parent().map_or(0, bytes_below))
+        )),
         Ok(()) => {
             Note("none, and search works without. To add them: moatless-mcp index --vectors".into())
         }

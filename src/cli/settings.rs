@@ -85,6 +85,7 @@ impl Flags {
             fallback_folder: ".".into(),
             policy,
             cache_dir,
+            max_cache_size: number("MOATLESS_MAX_CACHE_SIZE", 0)?.unwrap_or(4_000_000_000),
             data_dir,
             watch: variable("MOATLESS_WATCH", "auto, scan or a number of folders", watch_mode)?
                 .unwrap_or_default(),

@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use super::segment::{Segment, format};
+use crate::fs::bytes_below;
 use crate::work::parallel;
 
 const UNUSED_FOR: Duration = Duration::from_secs(30 * 24 * 3600);
@@ -14,10 +15,15 @@ const SEGMENT_SUFFIX: &str = "seg";
 const TEMPORARY_SUFFIX: &str = "tmp";
 /// Locked by the server that is building, and touched by each that uses the folder.
 const LOCK: &str = "lock";
+/// Holds the path of what is indexed, so that the index can go when that has gone.
+const SOURCE: &str = "source";
 
 #[derive(Clone)]
 pub struct Cache {
     folder: PathBuf,
+    source: PathBuf,
+    /// For the indexes of all workspaces together.
+    most_bytes: u64,
 }
 
 /// A readable and unique name for what is stored about the workspace at `root`.
@@ -28,13 +34,15 @@ pub fn workspace_key(root: &Path) -> String {
 }
 
 impl Cache {
-    pub fn new(cache_dir: &Path, root: &Path) -> Self {
-        Self { folder: cache_dir.join("index").join(Self::name(root)) }
+    pub fn new(cache_dir: &Path, root: &Path, most_bytes: u64) -> Self {
+        let folder = cache_dir.join("index").join(Self::name(root));
+        Self { folder, source: root.to_owned(), most_bytes }
     }
 
     /// The cache of the workspace at `root`, in the same cache folder as this one.
     pub fn beside(&self, root: &Path) -> Self {
-        Self { folder: self.folder.with_file_name(Self::name(root)) }
+        let folder = self.folder.with_file_name(Self::name(root));
+        Self { folder, source: root.to_owned(), ..*self }
     }
 
     pub fn folder(&self) -> &Path {
@@ -43,7 +51,7 @@ impl Cache {
 
     /// The sound segments that `is_known` does not name, largest first. Damaged ones are deleted.
     pub fn load(&self, is_known: impl Fn(&Path) -> bool) -> Vec<Segment> {
-        let mut paths = self.files(SEGMENT_SUFFIX);
+        let mut paths = files(&self.folder, SEGMENT_SUFFIX);
         paths.retain(|path| !is_known(path));
         let opened = parallel::map(&paths, |path| {
             Segment::open(path).ok()?.or_else(|| fs::remove_file(path).ok().and(None))
@@ -67,29 +75,31 @@ impl Cache {
         Ok(lock)
     }
 
-    /// Removes what killed servers left here, and the indexes of workspaces long unused.
+    /// Removes what killed servers left here, and the indexes of other workspaces that have gone,
+    /// are long unused, or are the least recently used of too many.
     pub fn tidy(&self) {
         let _ = self.mark_used();
-        let is_older = |path: &Path, age: Duration| {
-            let modified = path.metadata().and_then(|metadata| metadata.modified());
-            modified.is_ok_and(|time| time.elapsed().is_ok_and(|elapsed| elapsed > age))
-        };
-        for temporary in self.files(TEMPORARY_SUFFIX) {
-            if is_older(&temporary, ABANDONED_FOR) {
+        for temporary in files(&self.folder, TEMPORARY_SUFFIX) {
+            if age(&temporary).is_some_and(|age| age > ABANDONED_FOR) {
                 let _ = fs::remove_file(temporary);
             }
         }
-        let others = self.folder.parent().and_then(|all| all.read_dir().ok());
-        for other in
-            others.into_iter().flatten().flatten().map(|entry| Self { folder: entry.path() })
-        {
-            // Only our own kinds of file go: the user may have pointed the cache at a shared folder.
-            if other.folder != self.folder && is_older(&other.folder.join(LOCK), UNUSED_FOR) {
-                let own = [SEGMENT_SUFFIX, TEMPORARY_SUFFIX].map(|suffix| other.files(suffix));
-                for file in own.into_iter().flatten().chain([other.folder.join(LOCK)]) {
-                    let _ = fs::remove_file(file);
-                }
-                let _ = fs::remove_dir(&other.folder);
+        let all = self.folder.parent().and_then(|all| all.read_dir().ok());
+        let others = all.into_iter().flatten().flatten().map(|entry| entry.path());
+        let mut others: Vec<(Duration, PathBuf)> = others
+            .filter(|folder| *folder != self.folder)
+            .filter_map(|folder| Some((age(&folder.join(LOCK))?, folder)))
+            .collect();
+        others.sort();
+        let mut kept = bytes_below(&self.folder);
+        for (unused_for, folder) in others {
+            let source = fs::read_to_string(folder.join(SOURCE)).unwrap_or_default();
+            let is_gone = !source.is_empty() && matches!(fs::exists(source), Ok(false));
+            let bytes = bytes_below(&folder);
+            if is_gone || unused_for > UNUSED_FOR || kept + bytes > self.most_bytes {
+                remove(&folder);
+            } else {
+                kept += bytes;
             }
         }
     }
@@ -118,13 +128,30 @@ impl Cache {
             .truncate(false)
             .open(self.folder.join(LOCK))?;
         lock.set_modified(std::time::SystemTime::now())?;
+        let note = self.folder.join(SOURCE);
+        if let Some(source) = self.source.to_str().filter(|_| !note.exists()) {
+            fs::write(note, source)?;
+        }
         Ok(lock)
     }
+}
 
-    fn files(&self, suffix: &str) -> Vec<PathBuf> {
-        let entries = self.folder.read_dir().into_iter().flatten().flatten();
-        let files = entries.filter(|entry| entry.file_type().is_ok_and(|kind| kind.is_file()));
-        let paths = files.map(|entry| entry.path());
-        paths.filter(|path| path.extension().is_some_and(|own| own == suffix)).collect()
+fn files(folder: &Path, suffix: &str) -> Vec<PathBuf> {
+    let entries = folder.read_dir().into_iter().flatten().flatten();
+    let files = entries.filter(|entry| entry.file_type().is_ok_and(|kind| kind.is_file()));
+    let paths = files.map(|entry| entry.path());
+    paths.filter(|path| path.extension().is_some_and(|own| own == suffix)).collect()
+}
+
+fn age(file: &Path) -> Option<Duration> {
+    Some(file.metadata().ok()?.modified().ok()?.elapsed().unwrap_or_default())
+}
+
+/// Only our own kinds of file go: the user may have pointed the cache at a shared folder.
+fn remove(folder: &Path) {
+    let own = [SEGMENT_SUFFIX, TEMPORARY_SUFFIX].map(|suffix| files(folder, suffix));
+    for file in own.into_iter().flatten().chain([SOURCE, LOCK].map(|name| folder.join(name))) {
+        let _ = fs::remove_file(file);
     }
+    let _ = fs::remove_dir(folder);
 }

@@ -40,13 +40,9 @@ pub struct Index {
 
 impl Index {
     /// Does no work until it is started or asked.
-    pub fn new(root: Root, cache_dir: &Path, watch: watch::Mode) -> Self {
-        Self {
-            cache: Cache::new(cache_dir, &root.identity()),
-            root,
-            watch,
-            awake: Mutex::default(),
-        }
+    pub fn new(root: Root, cache_dir: &Path, max_cache_size: u64, watch: watch::Mode) -> Self {
+        let cache = Cache::new(cache_dir, &root.identity(), max_cache_size);
+        Self { cache, root, watch, awake: Mutex::default() }
     }
 
     /// Starts indexing in the background.

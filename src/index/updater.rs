@@ -93,6 +93,10 @@ fn listen(shared: &Shared) {
 fn update(shared: &Shared) {
     drop(shared.refreshed(false));
     shared.cache.tidy();
+    // The first build may have taken the cache past its limit.
+    if work_off_backlog(shared) {
+        shared.cache.tidy();
+    }
     let is_idle = |state: &mut State| state.catalog.waiting.is_empty() && !state.is_closed;
     while !shared.is_closed() {
         work_off_backlog(shared);
@@ -114,9 +118,10 @@ fn update(shared: &Shared) {
     }
 }
 
-fn work_off_backlog(shared: &Shared) {
+/// False if there was none.
+fn work_off_backlog(shared: &Shared) -> bool {
     if shared.state.lock().catalog.waiting.is_empty() {
-        return;
+        return false;
     }
     let _lock = take_turn(shared);
     let backlog: u64 = shared.state.lock().catalog.waiting.values().map(Job::cost).sum();
@@ -141,6 +146,7 @@ fn work_off_backlog(shared: &Shared) {
         }
     };
     std::thread::scope(|scope| (0..workers).for_each(|_| drop(scope.spawn(work))));
+    true
 }
 
 /// Waits while another server indexes this workspace, and takes over what it stores.

@@ -10,7 +10,7 @@ use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
 
 use super::format::VERSION;
 use crate::embed::Model;
-use crate::fs::create_private_dir;
+use crate::fs::{bytes_below, create_private_dir};
 
 const MANIFEST: &str = "manifest.json";
 
@@ -104,8 +104,7 @@ impl Store {
     }
 
     pub fn bytes(&self) -> u64 {
-        let entries = fs::read_dir(&self.folder).into_iter().flatten();
-        entries.filter_map(|entry| Some(entry.ok()?.metadata().ok()?.len())).sum()
+        bytes_below(&self.folder)
     }
 
     pub fn clear(&self) -> Result<()> {

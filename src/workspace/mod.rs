@@ -55,7 +55,8 @@ impl WorkspaceAdapter {
             Some(parts) => root.into_package(parts),
             None => root.with_checkouts(&crate::git::GitCheckouts),
         };
-        let index = Arc::new(Index::new(root.clone(), &settings.cache_dir, settings.watch));
+        let Settings { cache_dir, max_cache_size, watch, .. } = &*settings;
+        let index = Arc::new(Index::new(root.clone(), cache_dir, *max_cache_size, *watch));
         let (embedding, scan) = (settings.embedding.clone(), settings.max_vector_scan);
         Ok(Self {
             vectors: Vectors::new(root.clone(), index.clone(), &settings.data_dir, embedding, scan),

@@ -16,6 +16,8 @@ pub struct Settings {
     pub idle_time: Duration,
     pub policy: Policy,
     pub cache_dir: PathBuf,
+    /// Bytes of the indexes of all workspaces together.
+    pub max_cache_size: u64,
     /// For what is dear to rebuild: vectors.
     pub data_dir: PathBuf,
     pub watch: watch::Mode,

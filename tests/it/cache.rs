@@ -227,6 +227,33 @@ fn indexes_unused_for_a_month_go_and_vectors_stay() {
 }
 
 #[test]
+fn the_indexes_of_folders_that_have_gone_go_and_the_rest_stay_within_the_limit() {
+    let project = Project::new(&[("a.py", "a = 1\n")]);
+    let indexes = || {
+        let folders = fs::read_dir(project.cache().join("index")).unwrap().flatten();
+        let names = folders.map(|it| it.file_name().into_string().unwrap());
+        names.map(|name| name.split('-').next().unwrap().to_owned()).collect::<BTreeSet<_>>()
+    };
+    let mut bytes = 0;
+    for (name, days) in [("gone", 0), ("older", 2), ("newer", 1)] {
+        project.write(
+            &format!("../{name}/m.py"),
+            (0..2000).map(|n| format!("v{n} = 1\n")).collect::<String>(),
+        );
+        let before = files_below(&project.cache());
+        project.run(&["index", "--workspace", &format!("../{name}")]).ok();
+        let mut files = files_below(&project.cache());
+        files.retain(|file| !before.contains(file));
+        files.iter().for_each(|file| age(file, days));
+        bytes = files.iter().map(|file| file.metadata().unwrap().len()).sum();
+    }
+    assert!(project.run(&["doctor"]).stdout.contains("of which indexes take"));
+    fs::remove_dir_all(project.path("../gone")).unwrap();
+    let _server = project.serve_with(&[("MOATLESS_MAX_CACHE_SIZE", &(bytes * 3 / 2).to_string())]);
+    eventually("two indexes are gone", || indexes().iter().eq(["newer", "ws"]));
+}
+
+#[test]
 fn a_cache_inside_the_workspace_is_not_searched_and_nothing_else_is_written() {
     let project = Project::new(&[("a.py", "a = 1\n")]);
     index(&project);
