@@ -42,4 +42,5 @@ mod trace_calls;
 mod undo;
 mod vectors;
 mod walks;
+mod watcher;
 mod workspaces;

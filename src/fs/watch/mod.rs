@@ -42,6 +42,10 @@ pub fn start(root: &Root, mode: Mode) -> Box<dyn Watcher> {
     {
         return Box::new(watcher);
     }
-    let reason = if mode == Mode::Scan { "MOATLESS_WATCH=scan" } else { "no inotify" };
+    let reason = match mode {
+        Mode::Scan => "MOATLESS_WATCH=scan",
+        _ if cfg!(target_os = "linux") => "no inotify",
+        _ => "this system reports changes late",
+    };
     Box::new(portable::Portable::new(root, reason))
 }
