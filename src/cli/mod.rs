@@ -160,5 +160,5 @@ fn serve(workspaces: &Arc<Workspaces>) -> Result<()> {
             "Waiting for an MCP client on stdin. Ctrl-C ends this; --help lists the commands.",
         );
     }
-    crate::mcp::serve(ToolRegistry::new(workspaces.clone(), Caller::Client))
+    crate::mcp::serve(ToolRegistry::new(workspaces.clone(), Caller::Client), discovery::project_of)
 }

@@ -10,10 +10,11 @@ use rmcp::model::{
     ReadResourceResponse, ReadResourceResult, ResourceContents, Role, ServerCapabilities,
     ServerConfig, Tool, ToolAnnotations,
 };
-use rmcp::service::RequestContext;
+use rmcp::service::{NotificationContext, RequestContext};
 use rmcp::{ErrorData, RoleServer, ServerHandler};
 
 use super::queue::{Queue, Ticket};
+use super::roots::Roots;
 use super::{instructions, prompts, resources};
 use crate::tools::{Effect, Spec, ToolRegistry};
 use crate::work::{Control, Progress};
@@ -21,6 +22,7 @@ use crate::work::{Control, Progress};
 pub struct Handler {
     pub registry: Arc<ToolRegistry>,
     pub queue: Queue,
+    pub roots: Roots,
 }
 
 impl ServerHandler for Handler {
@@ -31,6 +33,14 @@ impl ServerHandler for Handler {
         ServerConfig::new(offered.build())
             .with_server_info(Implementation::new("moatless-tools", env!("CARGO_PKG_VERSION")))
             .with_instructions(instructions::text(&tools))
+    }
+
+    async fn on_initialized(&self, context: NotificationContext<RoleServer>) {
+        self.roots.follow_afresh(&context.peer).await;
+    }
+
+    async fn on_roots_list_changed(&self, context: NotificationContext<RoleServer>) {
+        self.roots.follow_afresh(&context.peer).await;
     }
 
     async fn list_tools(
@@ -51,6 +61,9 @@ impl ServerHandler for Handler {
         self.meet(&context);
         let tool = self.registry.find(&request.name).map_err(invalid)?;
         let ticket = self.queue.ticket(tool.spec().name, tool.spec().effect);
+        if let Some(asking) = self.roots.follow(&context, request.input_responses.as_ref()).await {
+            return Ok(asking.into());
+        }
         let (registry, arguments) = (self.registry.clone(), request.arguments.unwrap_or_default());
         let reply =
             queued(ticket, &context, move |control| registry.call(tool, arguments, control))
@@ -87,6 +100,9 @@ impl ServerHandler for Handler {
     ) -> Result<ReadResourceResponse, ErrorData> {
         self.meet(&context);
         let ticket = self.queue.ticket("resources", Effect::ReadOnly);
+        if let Some(asking) = self.roots.follow(&context, request.input_responses.as_ref()).await {
+            return Ok(asking.into());
+        }
         let (registry, uri) = (self.registry.clone(), request.uri.clone());
         let text =
             queued(ticket, &context, move |control| resources::read(&registry, &uri, control))

@@ -15,13 +15,14 @@ use tokio::io::{AsyncRead, ReadBuf};
 use tokio::sync::oneshot;
 
 use super::handler::Handler;
+use super::roots::{FindProject, Roots};
 use crate::tools::ToolRegistry;
 use crate::work::signals;
 
 /// How long running calls may still answer once stdin has closed. rmcp would give them 5 s.
 const GRACE: Duration = Duration::from_millis(550);
 
-pub fn serve(registry: ToolRegistry) -> Result<()> {
+pub fn serve(registry: ToolRegistry, find_project: FindProject) -> Result<()> {
     let runtime = tokio::runtime::Builder::new_current_thread()
         .enable_all()
         .thread_stack_size(8 << 20)
@@ -32,11 +33,11 @@ pub fn serve(registry: ToolRegistry) -> Result<()> {
         let workspaces = registry.workspaces.clone();
         let session = async {
             let input = Input { stdin, closed: Some(closed) };
-            let transport = WithoutReplies(AsyncRwTransport::new(input, stdout));
-            match (Handler { registry: Arc::new(registry), queue: Default::default() })
-                .serve(transport)
-                .await
-            {
+            let transport = AsyncRwTransport::new(input, stdout);
+            let roots = Roots::new(workspaces.clone(), find_project);
+            let handler =
+                Handler { registry: Arc::new(registry), queue: Default::default(), roots };
+            match handler.serve(WithoutStrayReplies { transport, has_asked: false }).await {
                 Ok(service) => {
                     workspaces.start();
                     let _ = service.waiting().await;
@@ -60,30 +61,35 @@ pub fn serve(registry: ToolRegistry) -> Result<()> {
     Ok(())
 }
 
-/// Drops replies, since we ask nothing. One that came before the handshake would end the session.
-struct WithoutReplies<T>(T);
+/// Drops replies until we have asked something. One that came before the handshake would end the session.
+struct WithoutStrayReplies<T> {
+    transport: T,
+    has_asked: bool,
+}
 
-impl<T: Transport<RoleServer>> Transport<RoleServer> for WithoutReplies<T> {
+impl<T: Transport<RoleServer>> Transport<RoleServer> for WithoutStrayReplies<T> {
     type Error = T::Error;
 
     fn send(
         &mut self,
         message: ServerJsonRpcMessage,
     ) -> impl Future<Output = Result<(), T::Error>> + Send + 'static {
-        self.0.send(message)
+        self.has_asked |= matches!(message, ServerJsonRpcMessage::Request(_));
+        self.transport.send(message)
     }
 
     async fn receive(&mut self) -> Option<ClientJsonRpcMessage> {
         loop {
-            match self.0.receive().await? {
-                ClientJsonRpcMessage::Response(_) | ClientJsonRpcMessage::Error(_) => {}
+            match self.transport.receive().await? {
+                ClientJsonRpcMessage::Response(_) | ClientJsonRpcMessage::Error(_)
+                    if !self.has_asked => {}
                 message => return Some(message),
             }
         }
     }
 
     async fn close(&mut self) -> Result<(), T::Error> {
-        self.0.close().await
+        self.transport.close().await
     }
 }
 

@@ -6,5 +6,6 @@ mod lifecycle;
 mod prompts;
 mod queue;
 mod resources;
+mod roots;
 
 pub use lifecycle::serve;

@@ -93,6 +93,58 @@ fn a_subcommand_stays_in_the_working_folder() {
 }
 
 #[test]
+fn roots_are_followed_after_a_handshake_even_without_a_notification() {
+    let project = two_checkouts();
+    let linked = project.root.with_file_name("linked");
+    let first = roots(&[&project.path("src")]);
+    let mut server = greeted(unpinned(&project, &project.home()), "test", Some(first));
+    assert_reads(&mut server, "main checkout");
+
+    server.roots = Some(roots(&[&linked]));
+    server
+        .ok("string_replace", json!({"file_path": "src/a.txt", "old_str": "in", "new_str": "on"}));
+    assert_eq!(project.text("../linked/src/a.txt"), "on the worktree");
+    assert_eq!(project.text("src/a.txt"), "in the main checkout");
+
+    server.roots = Some(json!({"roots": [{"uri": "file:///no/such/folder"}, {"uri": "nonsense"}]}));
+    assert_reads(&mut server, "worktree");
+    server.roots = Some(roots(&[&project.root]));
+    server.notify("notifications/roots/list_changed", json!({}));
+    assert_reads(&mut server, "main checkout");
+}
+
+#[test]
+fn edits_sent_together_keep_their_order_while_roots_are_asked_for() {
+    let project = Project::new(&[("n.txt", "<0>")]);
+    let mut server =
+        greeted(unpinned(&project, &project.home()), "test", Some(roots(&[&project.root])));
+    let step = |n| json!({"file_path": "n.txt", "old_str": format!("<{n}>"), "new_str": format!("<{}>", n + 1)});
+    let ids: Vec<u64> = (0..20).map(|n| server.begin("string_replace", step(n))).collect();
+    ids.into_iter().for_each(|id| drop(server.finish(id)));
+    assert_eq!(project.text("n.txt"), "<20>");
+}
+
+#[test]
+fn roots_are_followed_in_the_stateless_revision() {
+    let project = two_checkouts();
+    let mut server = Server::spawn(unpinned(&project, &project.root));
+    let mut call = json!({"name": "read_file", "arguments": {"file_path": "src/a.txt"}, "_meta": {
+        "io.modelcontextprotocol/protocolVersion": "2026-07-28",
+        "io.modelcontextprotocol/clientCapabilities": {"roots": {}},
+        "io.modelcontextprotocol/clientInfo": {"name": "test", "version": "1"},
+    }});
+    let asked = server.request("tools/call", call.clone())["result"].take();
+    assert_eq!(asked["resultType"], "input_required");
+    let (key, request) = asked["inputRequests"].as_object().unwrap().iter().next().unwrap();
+    assert_eq!(request["method"], "roots/list");
+    for (folder, text) in [("linked", "worktree"), ("main é", "main checkout")] {
+        call["inputResponses"] = json!({key: roots(&[&project.root.with_file_name(folder)])});
+        let answer = server.request("tools/call", call.clone())["result"]["content"].to_string();
+        assert!(answer.contains(text), "{answer}");
+    }
+}
+
+#[test]
 fn a_named_workspace_wins_over_roots_and_may_start_with_a_tilde() {
     let project = two_checkouts();
     let mut command = unpinned(&project, &project.root);
@@ -126,6 +178,7 @@ fn the_hook_points_a_call_at_the_agents_worktree() {
     let input = json!({"file_path": "src/a.txt", "workspace": linked});
     let expected = json!({"hookEventName": "PreToolUse", "updatedInput": input});
     assert_eq!(change, json!({"hookSpecificOutput": expected}));
+    assert!(project.serve().ok("read_file", input).contains("in the worktree"));
 }
 
 #[test]
