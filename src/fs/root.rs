@@ -8,7 +8,7 @@ use std::sync::Arc;
 use anyhow::{Result, bail, ensure};
 
 use super::checkout::{Checkouts, NoCheckouts};
-use super::names;
+use super::{names, spelling};
 use crate::text::clip;
 
 const VERSION_CONTROL: [&str; 3] = [".git", ".hg", ".svn"];
@@ -162,6 +162,11 @@ impl Root {
             !is_foreign || spelled.as_ref().is_some_and(|path| path.exists()),
             "{shown} is not a path of this machine. Give one relative to the workspace."
         );
+        if cfg!(windows)
+            && let Some(fault) = spelling::fault_on_windows(given)
+        {
+            bail!("{shown} is not a usable path: {fault}. Give another name.");
+        }
         // `.git` may be a link to a folder of another name.
         if let Some(written) = spelled.as_ref().and_then(|path| self.relative(path))
             && in_version_control(&written)
@@ -225,7 +230,7 @@ impl Policy {
     }
 
     pub(super) fn is_forbidden(&self, name: &str) -> bool {
-        self.forbidden_dirs.iter().any(|forbidden| forbidden == name)
+        self.forbidden_dirs.iter().any(|forbidden| spelling::is_same_name(forbidden, name))
     }
 
     fn check(&self, path: &str, is_dir: bool, access: Access) -> Result<()> {
@@ -297,6 +302,6 @@ fn follow_links(path: &Path) -> Result<PathBuf> {
             }
         }
     }
-    // Where case is ignored, this gives the spelling that the walk uses.
-    Ok(dunce::canonicalize(&real).unwrap_or(real))
+    // Guards and walks go by the true spelling, also of the folders above a new file.
+    Ok(spelling::real_path(&real))
 }

@@ -54,7 +54,17 @@ fn thread_time() -> Option<Duration> {
     Some(Duration::new(time.tv_sec as u64, time.tv_nsec as u32))
 }
 
-#[cfg(not(unix))]
+#[cfg(windows)]
 fn thread_time() -> Option<Duration> {
-    None
+    use windows_sys::Win32::Foundation::FILETIME;
+    use windows_sys::Win32::System::Threading::{GetCurrentThread, GetThreadTimes};
+
+    let mut times = [FILETIME { dwLowDateTime: 0, dwHighDateTime: 0 }; 4];
+    let [created, exited, kernel, user] = &mut times;
+    // SAFETY: the handle stands for this thread and needs no closing, and all four pointers are valid.
+    let is_known =
+        unsafe { GetThreadTimes(GetCurrentThread(), created, exited, kernel, user) } != 0;
+    let ticks =
+        |time: &FILETIME| u64::from(time.dwHighDateTime) << 32 | u64::from(time.dwLowDateTime);
+    is_known.then(|| Duration::from_nanos(100 * (ticks(kernel) + ticks(user))))
 }

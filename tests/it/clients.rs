@@ -85,6 +85,14 @@ fn the_walk_upwards_stops_at_an_entry_an_ignored_folder_and_home() {
 }
 
 #[test]
+fn the_windows_folder_is_no_project() {
+    let project = Project::new(&[("System32/a.dll", "")]);
+    let mut command = unpinned(&project, &project.path("System32"));
+    command.env("SystemRoot", &project.root).args(["call", "list_files"]);
+    assert!(project.finish(&mut command).error().contains("no workspace was set"));
+}
+
+#[test]
 fn a_subcommand_stays_in_the_working_folder() {
     let project = Project::new(&[(".git/HEAD", ""), ("src/a.txt", "")]);
     let listed =

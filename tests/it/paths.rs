@@ -202,3 +202,32 @@ mod unix {
         assert_eq!(std::fs::read_to_string(raw).unwrap(), SOURCE.replace("mango", "pear"));
     }
 }
+
+#[test]
+fn a_tilde_is_the_home_folder_with_either_separator() {
+    let project = Project::new(&[]);
+    for path in ["~/note.txt", r"~\note.txt"] {
+        let error = project.serve().error("write_file", json!({"file_path": path, "content": ""}));
+        assert!(error.contains("outside the workspace"), "{error}");
+    }
+    assert!(!project.path("~").exists());
+}
+
+#[test]
+#[cfg(any(windows, target_os = "macos"))]
+fn no_other_spelling_lets_a_new_file_past_the_guards() {
+    let project = Project::new(&[(".git/HEAD", "")]);
+    let mut server = project.serve();
+    let mut refused = vec!["NODE_MODULES/x.js", ".GIT/hooks/x"];
+    if cfg!(windows) {
+        refused.extend(["node_modules./y.js", "aux.py", "Cart.py:alt"]);
+    }
+    for path in refused {
+        server.error("write_file", json!({"file_path": path, "content": ""}));
+    }
+    let in_capitals = project.path("new.py").to_str().unwrap().to_uppercase();
+    for path in [in_capitals, format!("{}/deep.py", ["folder"; 50].join("/"))] {
+        server.ok("write_file", json!({"file_path": path, "content": "found"}));
+        assert!(server.ok("read_file", json!({"file_path": path})).contains("found"));
+    }
+}

@@ -33,7 +33,8 @@ fn reading_only_what_it_reports_keeps_a_copy_true_to_the_disk() {
     for step in 0..60 {
         let mut folder = || rng.choice(["a", "b", "a/c", "b/c/d"]).unwrap();
         let (first, second) = (folder(), folder());
-        let (file, other) = (format!("{first}/{}", rng.u8(..2)), format!("{second}/{}", rng.u8(..2)));
+        let (file, other) =
+            (format!("{first}/{}", rng.u8(..2)), format!("{second}/{}", rng.u8(..2)));
         // Some changes cannot be made in the tree as it stands, which does no harm.
         let _ = match rng.u8(..8) {
             0 => fs::remove_file(project.path(&file)),
