@@ -17,7 +17,7 @@ struct Template {
     lead_in: &'static str,
 }
 
-// They name only tools that are still there under `--read-only`.
+// They name only tools that are still there under `--read-only` and `--tools lean`, or say "if offered".
 const TEMPLATES: [Template; 2] = [
     Template {
         name: "explore_codebase",
@@ -27,9 +27,9 @@ const TEMPLATES: [Template; 2] = [
         is_required: false,
         text: "\
 Get to know this codebase, and change nothing.
-1. Call workspace_info, and read the README if there is one.
+1. Call workspace_info if offered, and read the README if there is one.
 2. Call view_code on the main source folders for their most used definitions.
-3. Follow one typical operation from its entry point, with semantic_search, find_function and find_references.
+3. Ask explore how one typical operation works, and follow it from its entry point with trace_calls.
 Then tell me briefly what the project does, its main parts and how they fit together, how it is tested, and what to read \
 first. Give path:line for each claim, and say what you did not look at.",
         lead_in: "Concentrate on:",
@@ -42,8 +42,8 @@ first. Give path:line for each claim, and say what you did not look at.",
         is_required: true,
         text: "\
 Find the cause of the bug reported below, and change nothing.
-1. Give the whole report to semantic_search, and grep for any message that it quotes.
-2. Read the likeliest definitions with view_code, and follow their callers with find_references.
+1. Give the whole report to explore. If that misses, try semantic_search, and search for any message that the report quotes.
+2. Read the likeliest definitions with view_code, and follow their callers with trace_calls.
 3. Check that the code you suspect explains every symptom, and find the tests that cover it.
 Then give me the place as path:line, why it fails, the smallest fix, and a test that would show it. If you are not sure, \
 rank the candidates and say what would decide between them.",
