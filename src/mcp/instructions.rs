@@ -80,7 +80,8 @@ const LINES: &[Line] = &[
 
 const CLOSING: &str = "\
 Answers match the disk and need no set-up. Paths are relative to the workspace's root, as in answers. In a git worktree of your \
-own, give its absolute path as `workspace`. A last line in [brackets] says what was left out and how to get it.";
+own, give its absolute path as `workspace`; workspace=package:NAME reads an installed dependency. A last line in [brackets] says \
+what was left out and how to get it.";
 
 /// It names only tools that are `offered`.
 pub fn text(offered: &[&str]) -> String {
