@@ -260,7 +260,13 @@ impl<'a> Target<'a> {
             Bearing::Unsure
         };
         for meaning in &word.meanings {
-            let is_bound = meaning.symbols.iter().any(|it| self.includes(resolver, it));
+            // A literal that implements what the target overrides is a sibling, and no use of it.
+            let is_literal = word.defines.as_ref().is_some_and(|it| it.home().has_members());
+            let is_bound =
+                meaning.symbols.iter().any(|it| match is_literal && self.above.contains(it) {
+                    true => false,
+                    false => self.includes(resolver, it),
+                });
             if is_bound && !meaning.is_ambiguous {
                 return Bearing::Sure;
             }

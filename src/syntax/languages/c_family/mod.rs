@@ -3,6 +3,7 @@
 
 mod brackets;
 pub(super) mod check;
+mod conditionals;
 mod declarator;
 mod includes;
 mod lexer;

@@ -1,10 +1,10 @@
 //! C and C++ as the resolver has them parsed: without the macros that stand for attributes, and for
 //! an outline also without bodies.
 
+use super::conditionals::Code;
 use super::source::is_shouted;
-use crate::syntax::lexis::{Scan, TokenKind};
 use crate::syntax::rewritten::Rewritten;
-use crate::syntax::{Definition, Kind, Language};
+use crate::syntax::{Definition, Kind};
 
 /// Words after which a type is still to come.
 const SPECIFIERS: [&str; 18] = [
@@ -75,8 +75,8 @@ fn first_outside_brackets(text: &str, wanted: &[u8]) -> Option<usize> {
 
 /// Blanks out `EXPORT` in `class EXPORT Name`, `GUARDED_BY(lock)` after a field, and the like.
 pub(super) fn without_attribute_macros(text: &str) -> String {
-    let tokens = Tokens::of(text);
-    let mut out = text.as_bytes().to_vec();
+    let Code { tokens: all, mut hidden } = Code::of(text);
+    let tokens = Tokens { text, all };
     // The tokens that are kept, and the one before each open bracket among them.
     let (mut kept, mut callees): (Vec<&str>, Vec<&str>) = (Vec::new(), Vec::new());
     let (mut at, mut closed) = (0, "");
@@ -86,10 +86,7 @@ pub(super) fn without_attribute_macros(text: &str) -> String {
             is_name(word) && (word.len() > 1 && is_shouted(word) || word.starts_with("__"));
         if is_macro && let Some(next) = tokens.attribute_end(at, [back(2), back(1)], closed) {
             let (last, text) = tokens.all[next - 1];
-            out[start..last + text.len()]
-                .iter_mut()
-                .filter(|it| **it != b'\n')
-                .for_each(|it| *it = b' ');
+            hidden.push(start..last + text.len());
             at = next;
             continue;
         }
@@ -101,6 +98,10 @@ pub(super) fn without_attribute_macros(text: &str) -> String {
         kept.push(word);
         at += 1;
     }
+    let mut out = text.as_bytes().to_vec();
+    for bytes in hidden {
+        out[bytes].iter_mut().filter(|it| **it != b'\n').for_each(|it| *it = b' ');
+    }
     String::from_utf8(out).unwrap_or_else(|_| text.to_owned())
 }
 
@@ -111,21 +112,6 @@ struct Tokens<'a> {
 }
 
 impl<'a> Tokens<'a> {
-    fn of(text: &'a str) -> Self {
-        let (scan, mut all, mut directive_end) = (Scan::new(Language::Cpp, text), Vec::new(), 0);
-        for token in scan.tokens().filter(|it| it.kind != TokenKind::Comment) {
-            let (start, word) = (token.bytes.start, &text[token.bytes]);
-            if word == "#" && start >= directive_end {
-                let mut ends = text[start..].match_indices('\n').map(|(at, _)| start + at);
-                directive_end = ends
-                    .find(|end| !text[..*end].trim_end_matches('\r').ends_with('\\'))
-                    .unwrap_or(text.len());
-            }
-            all.extend((start >= directive_end).then_some((start, word)));
-        }
-        Self { text, all }
-    }
-
     fn word(&self, at: usize) -> &'a str {
         self.all.get(at).map_or("", |(_, word)| word)
     }

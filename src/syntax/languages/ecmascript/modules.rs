@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use serde_json::Value;
 
-use crate::syntax::program::paths::{ancestors, join, nearest, parent};
+use crate::syntax::program::paths::{ancestors, file_name, join, nearest, parent};
 use crate::syntax::program::{Located, Project};
 
 const SUFFIXES: [&str; 11] =
@@ -14,6 +14,7 @@ const SUFFIXES: [&str; 11] =
 const COMPILED: [&str; 7] = [".d.ts", ".d.mts", ".d.cts", ".js", ".jsx", ".mjs", ".cjs"];
 const OUTPUT_FOLDERS: [&str; 7] = ["dist", "build", "lib", "out", "esm", "cjs", "types"];
 const CONFIGS: [&str; 3] = ["tsconfig.json", "tsconfig.app.json", "jsconfig.json"];
+const BUNDLERS: [&str; 5] = ["rollup", "rolldown", "tsdown", "tsup", "vite"];
 const MOST_EXTENDS: usize = 8;
 
 pub(super) fn locate(project: &dyn Project, from: &str, specifier: &str) -> Located {
@@ -141,7 +142,30 @@ fn source_of(project: &dyn Project, folder: &str, entry: &str) -> Option<String>
     let parts: Vec<&str> = entry.split('/').collect();
     let built = parts.iter().take_while(|it| OUTPUT_FOLDERS.contains(it)).count();
     let sources = (1..=built).map(|skipped| format!("src/{}", parts[skipped..].join("/")));
-    sources.chain([entry.clone()]).find_map(|it| file(project, &join(folder, &it)))
+    let found = sources.chain([entry.clone()]).find_map(|it| file(project, &join(folder, &it)));
+    found.or_else(|| bundled(project, folder, &entry).filter(|_| built > 0))
+}
+
+/// The one input of the package's bundler that has the name of a built file.
+fn bundled(project: &dyn Project, folder: &str, built: &str) -> Option<String> {
+    fn stem(path: &str) -> &str {
+        file_name(path).split('.').next().unwrap_or_default()
+    }
+    let quoted_sources = |text: &str| {
+        let quoted = text.split(['"', '\'', '`']).map(|it| it.trim_start_matches("./"));
+        Some(quoted.filter(|it| it.starts_with("src/")).collect())
+    };
+    let names = BUNDLERS
+        .iter()
+        .flat_map(|it| ["js", "mjs", "ts", "mts"].map(|suffix| format!("{it}.config.{suffix}")));
+    let configs: Vec<_> =
+        names.filter_map(|it| project.manifest(&join(folder, &it), quoted_sources)).collect();
+    let mut inputs: Vec<&str> =
+        configs.iter().flat_map(|it| strings(it)).filter(|it| stem(it) == stem(built)).collect();
+    inputs.sort_unstable();
+    inputs.dedup();
+    let [input] = inputs[..] else { return None };
+    file(project, &join(folder, input))
 }
 
 /// The entry whose pattern matches with the longest prefix, and what its `*` stands for.

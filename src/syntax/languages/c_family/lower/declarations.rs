@@ -343,7 +343,7 @@ fn function(cx: &mut Lowering, node: Node, declarator: &Declarator, template: Op
     let define = |cx: &mut Lowering, template| {
         cx.define(BindingKind::Function, name, node, |cx| {
             generics(cx, template);
-            let base = types::written(cx, node.field("type"));
+            let base = types::written(cx, node.field("type").or(name.field("type")));
             let trailing = head.find("trailing_return_type").map(|it| cx.lower(it));
             let result = trailing.unwrap_or_else(|| declarator.result(cx, base));
             cx.returns(

@@ -6,7 +6,9 @@ mod types;
 
 use tree_sitter::Node;
 
-use crate::syntax::program::{BindingKind, Expr, ExprId, Lowering, NodeExt, ScopeKind, Space};
+use crate::syntax::program::{
+    Base, BindingKind, Expr, ExprId, Lowering, NodeExt, ScopeKind, Space,
+};
 
 pub(super) const CONSTRUCTOR: &str = "<init>";
 
@@ -108,6 +110,10 @@ pub(super) fn lower(cx: &mut Lowering, node: Node) -> Option<ExprId> {
             cx.result(value)
         }
         "preproc_def" | "preproc_function_def" => macro_body(cx, node),
+        "preproc_call" if cx.text_of(node, "directive") == "#undef" => {
+            let name = node.field("argument")?;
+            cx.written(Base::Scope(cx.scope()), cx.text(name).trim_end(), name, Space::Any)
+        }
         "preproc_include" | "preproc_call" | "attribute_specifier" | "attribute_declaration" => {
             ExprId::UNKNOWN
         }

@@ -36,6 +36,7 @@ impl<'t> Declarator<'t> {
                 "reference_declarator" | "parenthesized_declarator" | "variadic_declarator" => {
                     next = node.parts().pop()
                 }
+                "operator_cast" => (all.name, all.function, next) = (Some(node), next, None),
                 "attributed_declarator" => next = node.first(),
                 _ => (all.name, next) = (Some(node), None),
             }

@@ -10,7 +10,8 @@ use crate::syntax::program::{
 pub(super) fn lower(cx: &mut Lowering, node: Node) -> Option<ExprId> {
     let name = node.field("name");
     match node.kind() {
-        "attribute_item" | "inner_attribute_item" | "visibility_modifier" => {}
+        "attribute_item" | "inner_attribute_item" => macros::attribute(cx, node.first()?),
+        "visibility_modifier" => {}
         "use_declaration" => {
             let tree = node.field("argument")?;
             cx.with_role(Role::Import, |cx| paths::use_tree(cx, tree, None, ""));
@@ -57,8 +58,10 @@ pub(super) fn lower(cx: &mut Lowering, node: Node) -> Option<ExprId> {
         "macro_definition" => {
             let binding = cx.bind(BindingKind::Macro, name?, ExprId::UNKNOWN);
             cx.mark(binding, Traits::NO_VALUE, true);
-            let bodies = node.parts().into_iter().filter_map(|it| it.field("right"));
-            bodies.for_each(|it| macros::tokens(cx, it));
+            node.parts()
+                .into_iter()
+                .filter(|it| it.kind() == "macro_rule")
+                .for_each(|it| macros::rule(cx, it));
         }
         _ => return None,
     }

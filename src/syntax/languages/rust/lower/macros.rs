@@ -1,18 +1,21 @@
 //! The code in a macro's brackets, which the grammar leaves as tokens.
 
+use std::ops::Range;
+
 use tree_sitter::Node;
 
 use super::{array, paths};
 use crate::syntax::names::is_word;
-use crate::syntax::program::{Base, ExprId, Lowering, NodeExt, Role, ScopeKind, Space};
+use crate::syntax::program::{
+    Argument, Base, BindingKind, ExprId, Lowering, NodeExt, Role, ScopeKind, Space,
+};
 
 pub(super) fn invocation(cx: &mut Lowering, node: Node) -> Option<ExprId> {
     let (path, tree) = (node.field("macro")?, node.find("token_tree")?);
     let name = cx.text(path).rsplit(':').next().unwrap_or_default();
     let used = paths::path(cx, path, Space::Macro);
     cx.set_role(used, Role::Call);
-    let inside =
-        tree.start_byte() + 1..tree.end_byte().saturating_sub(1).max(tree.start_byte() + 1);
+    let inside = inside(tree);
     let is_item = !cx.current().kind.is_local();
     if is_item
         && cx.fragment(("", ""), inside.clone(), |cx, root| items(cx, root)).is_some_and(|it| it)
@@ -25,20 +28,58 @@ pub(super) fn invocation(cx: &mut Lowering, node: Node) -> Option<ExprId> {
     let as_list = cx.fragment(("const _:_=[", "\n];"), inside.clone(), |cx, root| {
         root.first().and_then(|it| it.field("value")).map(|list| arguments(cx, list, name))
     });
-    let value = as_list.flatten().or_else(|| {
-        cx.fragment(("const _:_={", "\n};"), inside, |cx, root| {
-            root.first().into_iter().for_each(|it| _ = cx.field(it, "value"));
-            ExprId::UNKNOWN
-        })
-    });
+    let value = as_list.flatten();
     if value.is_none() {
-        tokens(cx, tree);
+        statements(cx, tree);
     }
     Some(match name {
         "panic" | "unreachable" | "todo" | "unimplemented" | "bail" => ExprId::NOTHING,
         "format" => cx.builtin("String", &[]),
         _ => value.unwrap_or_default(),
     })
+}
+
+/// One rule of a `macro_rules!`. Its body is read where it stands, and not where it is expanded.
+pub(super) fn rule(cx: &mut Lowering, node: Node) {
+    let Some(body) = node.field("right").filter(|_| !cx.is_outline()) else { return };
+    cx.within(ScopeKind::Block, node, |cx| {
+        let mut pending = node.fields("left");
+        while let Some(part) = pending.pop() {
+            match part.field("name") {
+                Some(name) => _ = cx.bind(BindingKind::Parameter, name, ExprId::UNKNOWN),
+                None => pending.extend(part.parts()),
+            }
+        }
+        statements(cx, body);
+    });
+}
+
+/// An attribute's name and keys are the compiler's or a macro's. Its values may be paths.
+pub(super) fn attribute(cx: &mut Lowering, node: Node) {
+    let mut pending = if cx.is_outline() { Vec::new() } else { node.parts() };
+    while let Some(part) = pending.pop() {
+        let is_value = part.prev_sibling().is_some_and(|it| matches!(it.kind(), "=" | "::" | "."));
+        match part.kind() {
+            "token_tree" if cx.text(part).contains("::") => tokens(cx, part),
+            "identifier" if cx.text(part).starts_with(char::is_uppercase) => {
+                _ = cx.name(part, Space::Any)
+            }
+            "identifier" if !is_value => _ = cx.member(ExprId::PRIMITIVE, part, Space::Field),
+            _ => pending.extend(part.parts()),
+        }
+    }
+}
+
+fn inside(tree: Node) -> Range<usize> {
+    tree.start_byte() + 1..tree.end_byte().saturating_sub(1).max(tree.start_byte() + 1)
+}
+
+/// Lowers what is in the brackets as a block, or else as tokens.
+fn statements(cx: &mut Lowering, tree: Node) {
+    let block = |cx: &mut Lowering, root: Node| root.first().map(|it| cx.field(it, "value"));
+    if cx.fragment(("const _:_={", "\n};"), inside(tree), block).is_none() {
+        tokens(cx, tree);
+    }
 }
 
 /// Lowers the text if it is items, as that of `thread_local!` is.
@@ -70,6 +111,9 @@ fn arguments(cx: &mut Lowering, list: Node, name: &str) -> ExprId {
         if template == Some(index) && part.kind().ends_with("string_literal") {
             captures(cx, *part, &named);
         } else if is_named(part) {
+            part.field("left")
+                .into_iter()
+                .for_each(|it| _ = cx.member(ExprId::PRIMITIVE, it, Space::Field));
             cx.field(*part, "right");
         } else {
             cx.lower(*part);
@@ -100,7 +144,7 @@ fn captures(cx: &mut Lowering, string: Node, named: &[&str]) {
 
 /// Reads the paths and chains of calls in tokens that are no Rust. A name by itself could be
 /// anything to the macro, so it is left without a meaning.
-pub(super) fn tokens(cx: &mut Lowering, tree: Node) {
+fn tokens(cx: &mut Lowering, tree: Node) {
     if cx.is_outline() {
         return;
     }
@@ -133,6 +177,9 @@ pub(super) fn tokens(cx: &mut Lowering, tree: Node) {
                 let callee = chain.filter(|_| text(cx, at) == '(');
                 callee.map(|(callee, start)| (unknown_call(cx, callee), start))
             }
+            ("metavariable", _) => {
+                Some((cx.lower(*token), *token)).filter(|_| !matches!(before, "." | "::"))
+            }
             ("identifier", ".") => {
                 let space = if after == '(' { Space::Method } else { Space::Field };
                 Some((
@@ -148,6 +195,7 @@ pub(super) fn tokens(cx: &mut Lowering, tree: Node) {
                 _,
                 "fn" | "let" | "mut" | "struct" | "enum" | "mod" | "type" | "trait" | "$" | "#",
             ) => None,
+
             ("self", _) if !is_path => Some((cx.lower(*token), *token)),
             _ if is_name
                 && (is_path || matches!(after, '(' | '.' | '!') || text(cx, at).is_uppercase()) =>
@@ -163,6 +211,6 @@ pub(super) fn tokens(cx: &mut Lowering, tree: Node) {
 }
 
 fn unknown_call(cx: &mut Lowering, callee: ExprId) -> ExprId {
-    let any = crate::syntax::program::Argument { is_spread: true, ..ExprId::UNKNOWN.into() };
+    let any = Argument { is_spread: true, ..ExprId::UNKNOWN.into() };
     cx.call(callee, vec![any])
 }

@@ -14,6 +14,15 @@ pub(super) fn lower(cx: &mut Lowering, node: Node) -> Option<ExprId> {
     Some(match node.kind() {
         "identifier" | "scoped_identifier" => paths::path(cx, node, Space::Value),
         "self" => cx.implied_name("self", node, Space::Value),
+        "metavariable" => paths::segment(cx, None, node, Space::Any),
+        "binary_expression" => {
+            let (left, _) = (cx.field(node, "left"), cx.field(node, "right"));
+            let is_test = matches!(
+                cx.text_of(node, "operator"),
+                "==" | "!=" | "<" | "<=" | ">" | ">=" | "&&" | "||"
+            );
+            if is_test { ExprId::PRIMITIVE } else { left }
+        }
         "field_expression" => cx.access(node.field("value"), node.field("field"), Space::Field),
         "call_expression" => call(cx, node)?,
         "generic_function" => {

@@ -24,7 +24,7 @@ fn segments(cx: &mut Lowering, node: Node, space: Space) -> ExprId {
         ("scoped_identifier" | "scoped_type_identifier", None, Some(name)) => {
             segment(cx, None, name, Space::Type)
         }
-        ("identifier" | "type_identifier" | "self" | "super" | "crate", ..) => {
+        ("identifier" | "type_identifier" | "self" | "super" | "crate" | "metavariable", ..) => {
             segment(cx, None, node, space)
         }
         _ => {
