@@ -6,7 +6,7 @@ use super::expr::Link;
 use super::{
     Binding, BindingId, BindingKind, Expr, ExprId, Program, Scope, ScopeId, ScopeKind, Traits,
 };
-use crate::syntax::{Definition, Kind};
+use crate::syntax::{Definition, Kind, Testing};
 
 /// An inferred value with more parts than this is left to an excerpt.
 const MOST_INFERRED_PARTS: usize = 6;
@@ -40,7 +40,8 @@ pub(super) fn reduced(whole: &Program) -> Program {
     copy.outline
 }
 
-/// Binds the definitions that lowering did not see: macros, and those that a syntax error hid.
+/// Binds the definitions that lowering did not see: macros, test methods that were left out, and
+/// those that a syntax error hid.
 pub(super) fn adopt(outline: &mut Program, definitions: &[Definition], is_broken: bool) {
     let inner_at: HashMap<u32, Option<ScopeId>> =
         outline.bindings.iter().map(|it| (it.at, it.inner)).collect();
@@ -53,6 +54,7 @@ pub(super) fn adopt(outline: &mut Program, definitions: &[Definition], is_broken
         let at = definition.name_bytes.start as u32;
         let scope = match definition.parent {
             _ if definition.kind == Kind::Macro => Some(ScopeId::FILE),
+            Some(parent) if definition.testing == Testing::Named => insides[parent as usize],
             _ if !is_broken => None,
             Some(parent) => insides[parent as usize],
             None => definition.scope.is_empty().then_some(top.unwrap_or(ScopeId::FILE)),

@@ -5,59 +5,106 @@ use super::skeleton::{Line, starts_definition};
 use crate::syntax::names::is_word;
 use crate::syntax::rewritten::Rewritten;
 
-/// `None` if brackets or quotes do not pair.
+/// The decorators that change what a function is. Others are left out.
+const TELLING: [&str; 7] =
+    ["property", "setter", "deleter", "staticmethod", "classmethod", "overload", "override"];
+
+/// A statement or the head of a block, without its comment.
+#[derive(Clone, Copy)]
+struct Statement<'a> {
+    start: usize,
+    indent: &'a str,
+    code: &'a str,
+}
+
+#[derive(Default)]
+struct Writer<'a> {
+    out: Rewritten,
+    /// The head of the function being read.
+    function: Option<Statement<'a>>,
+    /// That head is not written yet, and need not be unless its body adds to the outline.
+    is_postponed: bool,
+    is_decorated: bool,
+    /// The indentation of a class inside that function.
+    local_class: Option<usize>,
+}
+
+/// `None` if brackets or quotes do not pair. The grammar accepts the empty blocks that this leaves.
 pub(super) fn signatures(text: &str) -> Option<Rewritten> {
-    let mut out = Rewritten::default();
-    // The head of the function being read, and the indentation of a class inside it.
-    let (mut function, mut local_class): (Option<Line>, Option<usize>) = (None, None);
-    let mut at = 0;
+    let (mut writer, mut at) = (Writer::default(), 0);
     loop {
         let mut comment = None;
         let note_comment = &mut |bytes: std::ops::Range<usize>, stand_in: &str| {
             comment = (stand_in == "#").then_some(bytes.start);
         };
-        let Some(line) = Line::after(text, at, note_comment)? else { return Some(out) };
+        let Some(line) = Line::after(text, at, note_comment)? else { return Some(writer.out) };
         at = line.end();
         let start = line.start + line.indent;
         let code = text[start..comment.unwrap_or(at)].trim_ascii_end();
         if code.is_empty() {
             continue;
         }
-        function = function.filter(|head| line.indent > head.indent);
-        local_class = local_class.filter(|indent| line.indent > *indent);
-        let mut write = |head: Line, extra: &str, kept: usize, rest: &str| {
-            out.push(&text[head.start..head.start + head.indent], start..start);
-            extra.chars().for_each(|it| out.pad(it));
-            out.push(&code[..kept], start..start + kept);
-            rest.chars().chain(['\n']).for_each(|it| out.pad(it));
+        let statement = Statement { start, indent: &text[line.start..start], code };
+        writer.function = writer.function.filter(|head| line.indent > head.indent.len());
+        writer.local_class = writer.local_class.filter(|indent| line.indent > *indent);
+        match writer.function {
+            Some(head) => writer.in_function(head, statement),
+            None => writer.outside_functions(statement, line.is_function()),
+        }
+    }
+}
+
+impl<'a> Writer<'a> {
+    fn outside_functions(&mut self, statement: Statement<'a>, is_function: bool) {
+        let (code, is_decorated) = (statement.code, std::mem::take(&mut self.is_decorated));
+        if is_function && code.ends_with(':') {
+            // Nothing calls a test, and its definition says all that there is to know of it.
+            let is_test = code.starts_with("def test") && code.ends_with("(self):");
+            (self.function, self.is_postponed) = (Some(statement), is_test && !is_decorated);
+            if !self.is_postponed {
+                self.write([statement.indent, ""], statement, code.len(), "");
+            }
+            return;
+        }
+        let (kept, rest) = match assignment_head(code) {
+            _ if code.starts_with('@') => {
+                let is_telling = TELLING.iter().any(|it| code.ends_with(it));
+                self.is_decorated = is_decorated || is_telling;
+                (if is_telling { code.len() } else { 0 }, "")
+            }
+            _ if is_kept_whole(code) => (code.len(), ""),
+            Some(end) if !is_plain_value(&code[end..]) => (end, "..."),
+            None if !is_annotation(code) => (0, ""),
+            _ => (code.len(), ""),
         };
-        match function {
-            Some(_) if code.starts_with("class ") => {
-                local_class = local_class.or(Some(line.indent))
-            }
-            Some(head) if is_import(code) => write(head, " ", code.len(), ""),
-            Some(head) => {
-                let is_own = local_class.is_none() && sets_attribute(code);
-                match assignment_head(code) {
-                    Some(end) if is_own => write(head, " ", end, "..."),
-                    None if is_own && code.contains(':') => write(head, " ", code.len(), ""),
-                    _ => {}
-                }
-            }
-            None if line.is_function() && code.ends_with(':') => {
-                write(line, "", code.len(), "");
-                write(line, " ", 0, "pass");
-                function = Some(line);
-            }
-            None if code.starts_with('@') => {
-                write(line, "", code.find('(').unwrap_or(code.len()), "")
-            }
-            None if is_kept_whole(code) => write(line, "", code.len(), ""),
-            None => match assignment_head(code) {
-                Some(end) if !is_plain_value(&code[end..]) => write(line, "", end, "..."),
-                None if !is_annotation(code) => write(line, "", 0, "pass"),
-                _ => write(line, "", code.len(), ""),
-            },
+        self.write([statement.indent, ""], statement, kept, rest);
+    }
+
+    fn in_function(&mut self, head: Statement, statement: Statement) {
+        let code = statement.code;
+        let (kept, rest) = if code.starts_with("class ") {
+            self.local_class = self.local_class.or(Some(statement.indent.len()));
+            return;
+        } else if is_import(code) {
+            (code.len(), "")
+        } else if self.local_class.is_some() || !sets_attribute(code) {
+            return;
+        } else {
+            assignment_head(code)
+                .map_or((if code.contains(':') { code.len() } else { 0 }, ""), |end| (end, "..."))
+        };
+        if kept > 0 && std::mem::take(&mut self.is_postponed) {
+            self.write([head.indent, ""], head, head.code.len(), "");
+        }
+        self.write([head.indent, " "], statement, kept, rest);
+    }
+
+    /// Writes the first `kept` bytes of a statement and then `rest`, as one line.
+    fn write(&mut self, indent: [&str; 2], statement: Statement, kept: usize, rest: &str) {
+        if kept > 0 {
+            indent.iter().flat_map(|it| it.chars()).for_each(|it| self.out.pad(it));
+            self.out.push(&statement.code[..kept], statement.start..statement.start + kept);
+            rest.chars().chain(['\n']).for_each(|it| self.out.pad(it));
         }
     }
 }
