@@ -19,6 +19,8 @@ const COMPACTION_DELAY: Duration = Duration::from_secs(1);
 /// The source that all workers together have in hand, which bounds their memory.
 const SOURCE_IN_FLIGHT: u64 = 48 << 20;
 const SMALLEST_BATCH: u64 = 1 << 20;
+/// A smaller backlog is soon done, and at low priority it would starve while the user compiles.
+const URGENT_BYTES: u64 = 8 << 20;
 /// How long another server may hold the build lock without delivering.
 const LOCK_PATIENCE: Duration = Duration::from_secs(10);
 
@@ -128,7 +130,9 @@ fn work_off_backlog(shared: &Shared) -> bool {
     let workers = parallel::cores() as u64;
     let remaining = std::sync::atomic::AtomicU64::new(backlog);
     let work = || {
-        work::lower_priority();
+        if backlog > URGENT_BYTES {
+            work::lower_priority();
+        }
         loop {
             // Batches shrink towards the end, so that the workers finish together.
             let left = remaining.load(std::sync::atomic::Ordering::Relaxed);
