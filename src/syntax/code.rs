@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::Language;
-use super::embedded::{Container, Embedded, Notebook};
+use super::embedded::{Container, Embedded, Notebook, Template};
 use crate::text::Splice;
 
 /// All of a file's code as one text in one language. For plain source that is the file itself.
@@ -47,6 +47,10 @@ impl<'a> Code<'a> {
     /// False if `text` may be invalid although the file is sound, as with a server's template.
     pub(super) fn is_checkable(&self) -> bool {
         self.embedded.as_ref().is_none_or(|embedded| embedded.is_checkable)
+    }
+
+    pub(super) fn template(&self) -> Option<&Template> {
+        self.embedded.as_ref().map(|embedded| &embedded.template)
     }
 
     /// The splices of the file at `path` that make these, which ascend, in `text`. `None` if the

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::Embedded;
+use super::{Embedded, Template};
 use crate::syntax::Language;
 use crate::syntax::rewritten::Rewritten;
 
@@ -218,6 +218,7 @@ pub fn closing_brace(text: &str, open: usize) -> usize {
 /// The script that stands for a file of markup.
 pub struct Script<'a> {
     pub text: &'a str,
+    pub template: Template,
     out: Rewritten,
     /// The suffix that a script's `lang` names.
     suffix: &'static str,
@@ -227,7 +228,13 @@ pub struct Script<'a> {
 
 impl<'a> Script<'a> {
     pub fn new(text: &'a str) -> Self {
-        Self { text, out: Rewritten::default(), suffix: "js", open: Vec::new() }
+        Self {
+            text,
+            template: Template::default(),
+            out: Rewritten::default(),
+            suffix: "js",
+            open: Vec::new(),
+        }
     }
 
     /// Takes a `<script>`, unless it holds data or another language.
@@ -273,11 +280,11 @@ impl<'a> Script<'a> {
         }
     }
 
-    /// Writes a name that means a variable and also names something else, as in `<Row {id}>`. It
-    /// becomes a member of an unknown object, so that no rename takes it for a sure use.
+    /// Writes a use that no rename may take for sure, since the name is also an attribute's.
     pub fn mention(&mut self, name: Range<usize>) {
         if is_path(&self.text[name.clone()]) {
-            self.write("template.§;", &[name]);
+            self.write("§;", std::slice::from_ref(&name));
+            self.template.shorthands.push(name);
         }
     }
 
@@ -310,7 +317,7 @@ impl<'a> Script<'a> {
         self.close_down_to(0, self.text.len());
         let language =
             Language::from_suffix(self.suffix).filter(|_| !self.out.text().is_empty())?;
-        Some(Embedded { language, code: self.out, is_checkable })
+        Some(Embedded { language, code: self.out, is_checkable, template: self.template })
     }
 
     fn close_down_to(&mut self, depth: usize, at: usize) {

@@ -12,6 +12,7 @@ mod vue;
 pub use notebook::{Cells, Notebook};
 
 use std::borrow::Cow;
+use std::ops::Range;
 
 use super::Language;
 use super::rewritten::Rewritten;
@@ -21,6 +22,18 @@ pub(super) struct Embedded {
     pub code: Rewritten,
     /// False if the text may be invalid although the file is sound, as with a server's template.
     pub is_checkable: bool,
+    pub template: Template,
+}
+
+/// Where a component's markup gives a name a meaning that its script cannot say. Bytes are the file's.
+#[derive(Default)]
+pub(super) struct Template {
+    /// Names that mean a variable and also name something else, as in `<Row {id}>`.
+    pub shorthands: Vec<Range<usize>>,
+    /// In here a name that nothing binds may be a property or method of the component.
+    pub instance: Range<usize>,
+    /// The script's own variables are out of its reach, as in Vue without `setup`.
+    pub is_apart_from_script: bool,
 }
 
 pub(super) struct Container {

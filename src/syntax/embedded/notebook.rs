@@ -67,7 +67,7 @@ pub(super) fn read(json: &str) -> Option<Embedded> {
         let end = code.original_end();
         code.push("\n\n", end..end);
     }
-    Some(Embedded { language, code, is_checkable })
+    Some(Embedded { language, code, is_checkable, template: Default::default() })
 }
 
 /// A line for the kernel or the shell: `%time`, `!ls`, `?len`, `len?`.

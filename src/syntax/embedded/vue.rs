@@ -7,9 +7,11 @@ use super::markup::{Attribute, Braces, Item, Reader, Script, Tag, range_in};
 
 pub fn read(text: &str) -> Option<Embedded> {
     let (mut reader, mut script) = (Reader::new(text, Braces::Double), Script::new(text));
+    script.template.is_apart_from_script = true;
     while let Some(item) = reader.next() {
         match item {
             Item::Start(tag) if script.depth() == 0 && tag.is(text, "script") => {
+                script.template.is_apart_from_script &= tag.attribute(text, "setup").is_none();
                 script.element(&tag, reader.raw_text(&tag));
             }
             Item::Start(tag) => {
@@ -20,6 +22,9 @@ pub fn read(text: &str) -> Option<Embedded> {
                     script.enter(&text[tag.name.clone()], String::new());
                     reader.raw_text(&tag);
                 } else {
+                    if script.depth() == 0 {
+                        script.template.instance = tag.name.start..text.len();
+                    }
                     element(&mut script, &tag);
                 }
                 if tag.is_closed {
@@ -28,6 +33,9 @@ pub fn read(text: &str) -> Option<Embedded> {
             }
             Item::End(name) => {
                 script.leave(&text[name.clone()], name.end);
+                if script.depth() == 0 && &text[name.clone()] == "template" {
+                    script.template.instance.end = name.end;
+                }
                 script.component(name);
             }
             Item::Expression(expression) if script.depth() > 0 => script.evaluate(expression),

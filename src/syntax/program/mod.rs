@@ -11,6 +11,7 @@ mod lowering;
 mod outline;
 mod semantics;
 mod sources;
+mod template;
 
 use std::ops::{Index, Range};
 

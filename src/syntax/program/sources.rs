@@ -56,7 +56,12 @@ pub fn whole_outline(code: &Code, definitions: &[Definition]) -> Program {
 pub fn excerpt(code: &Code, focus: &Focus) -> Program {
     // A focus has the file's offsets, and embedded code is short.
     let kept = (!code.is_embedded()).then(|| focus.apply(code.text()));
-    lowered(code, kept.as_ref(), false, &Budget::for_text(code.text())).program.indexed()
+    let program =
+        lowered(code, kept.as_ref(), false, &Budget::for_text(code.text())).program.indexed();
+    match code.template() {
+        Some(template) => program.with_template(template),
+        None => program,
+    }
 }
 
 /// `language` is that in which the prelude is written.
