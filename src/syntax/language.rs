@@ -70,9 +70,9 @@ impl Language {
         self.spec().semantics
     }
 
-    pub(super) fn grammar(self) -> tree_sitter::Language {
+    pub(super) fn grammar(self) -> Option<tree_sitter::Language> {
         super::memory::start_counting();
-        (self.spec().grammar)()
+        self.spec().grammar.map(|grammar| grammar())
     }
 
     fn from_shebang(text: &str) -> Option<Self> {

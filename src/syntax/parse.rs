@@ -36,7 +36,7 @@ pub(super) fn parse(language: Language, text: &str, budget: &Budget) -> Option<P
     let mut parser = match PARSERS.with_borrow_mut(|parsers| parsers[language as usize].take()) {
         Some(parser) => parser,
         None => {
-            let grammar = language.grammar();
+            let grammar = language.grammar()?;
             let mut parser = Parser::new();
             parser.set_language(&grammar).ok()?;
             parser

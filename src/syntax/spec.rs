@@ -14,7 +14,8 @@ pub(super) struct Spec {
     /// The one language that stands for all that can use each other's names.
     pub family: Language,
     pub files: Files,
-    pub grammar: fn() -> tree_sitter::Language,
+    /// `None` for a language whose `extract` reads tokens.
+    pub grammar: Option<fn() -> tree_sitter::Language>,
     /// Query files. The language's own comes before inherited ones, since the first match wins.
     pub queries: &'static [&'static str],
     /// Runs the queries: `recover::find`, or a pass that first rewrites the text for the grammar.

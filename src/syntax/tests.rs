@@ -7,6 +7,7 @@ use super::*;
 #[test]
 fn every_query_compiles() {
     let failures: Vec<String> = (Language::ALL.into_iter())
+        .filter(|language| !language.spec().queries.is_empty())
         .filter_map(|language| Some(format!("{language:?}: {}", Rules::compile(language).err()?)))
         .collect();
     assert!(failures.is_empty(), "{}", failures.join("\n"));

@@ -71,7 +71,7 @@ impl Rules {
     }
 
     pub fn compile(language: Language) -> Result<Self> {
-        let grammar = language.grammar();
+        let grammar = language.grammar().context("queries need a grammar")?;
         let source = language.spec().queries.concat();
         let mut query = Query::new(&grammar, &source)?;
         let captures = query

@@ -162,6 +162,30 @@ pub trait Project {
 
 /// Workspace paths, for module rules.
 pub(in crate::syntax) mod paths {
+    use super::{Located, Project};
+
+    /// The file at a path from the folder of the file `from`.
+    pub fn relative(project: &dyn Project, from: &str, specifier: &str) -> Located {
+        let path = join(parent(from), specifier);
+        if project.is_file(&path) { Located::File(path) } else { Located::Unknown }
+    }
+
+    /// The nearest file whose path ends in one of `tails`, for a search path that no file states.
+    pub fn ending_in(project: &dyn Project, from: &str, tails: &[String]) -> Located {
+        let ending = |tail: &String| {
+            let mut files = project.files_named(file_name(tail));
+            files.retain(|path| {
+                path.strip_suffix(tail).is_some_and(|it| it.is_empty() || it.ends_with('/'))
+            });
+            files
+        };
+        match &mut nearest(tails.iter().flat_map(ending).collect(), from)[..] {
+            [] => Located::Outside,
+            [only] => Located::File(std::mem::take(only)),
+            several => Located::OneOf(several.to_vec()),
+        }
+    }
+
     pub fn parent(path: &str) -> &str {
         path.rsplit_once('/').map_or("", |(folder, _)| folder)
     }

@@ -17,7 +17,7 @@ pub(super) static SPEC: Spec = Spec {
         interpreters: &["sh", "bash", "dash", "ksh", "zsh"],
         claims: None,
     },
-    grammar: || tree_sitter_bash::LANGUAGE.into(),
+    grammar: Some(|| tree_sitter_bash::LANGUAGE.into()),
     queries: &[include_str!("definitions.scm")],
     extract: recover::find,
     lexis: &lexis::LEXIS,

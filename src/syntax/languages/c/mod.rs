@@ -9,7 +9,7 @@ pub(super) static SPEC: Spec = Spec {
     name: "C",
     family: Language::C,
     files: Files { suffixes: &["c", "h"], names: &[], interpreters: &[], claims: None },
-    grammar: || tree_sitter_c::LANGUAGE.into(),
+    grammar: Some(|| tree_sitter_c::LANGUAGE.into()),
     queries: &[c_family::DEFINITIONS],
     extract: |code, budget| c_family::find(code, Dialect::C, budget),
     lexis: &c_family::lexis::C,

@@ -20,7 +20,7 @@ pub(super) static SPEC: Spec = Spec {
         interpreters: &[],
         claims: Some(header::claim),
     },
-    grammar: || tree_sitter_cpp::LANGUAGE.into(),
+    grammar: Some(|| tree_sitter_cpp::LANGUAGE.into()),
     queries: &[include_str!("definitions.scm"), c_family::DEFINITIONS],
     extract: |code, budget| c_family::find(code, Dialect::Cpp, budget),
     lexis: &lexis::LEXIS,

@@ -14,7 +14,7 @@ pub(super) static SPEC: Spec = Spec {
     name: "C#",
     family: Language::CSharp,
     files: Files { suffixes: &["cs", "csx"], names: &[], interpreters: &[], claims: None },
-    grammar: || tree_sitter_c_sharp::LANGUAGE.into(),
+    grammar: Some(|| tree_sitter_c_sharp::LANGUAGE.into()),
     queries: &[include_str!("definitions.scm")],
     extract: conditions::find,
     lexis: &lexis::LEXIS,

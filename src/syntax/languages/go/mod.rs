@@ -15,7 +15,7 @@ pub(super) static SPEC: Spec = Spec {
     name: "Go",
     family: Language::Go,
     files: Files { suffixes: &["go"], names: &[], interpreters: &[], claims: None },
-    grammar: || tree_sitter_go::LANGUAGE.into(),
+    grammar: Some(|| tree_sitter_go::LANGUAGE.into()),
     queries: &[include_str!("definitions.scm")],
     extract: recover::find,
     lexis: &lexis::LEXIS,

@@ -14,7 +14,7 @@ pub(super) static SPEC: Spec = Spec {
     name: "Java",
     family: Language::Java,
     files: Files { suffixes: &["java"], names: &[], interpreters: &[], claims: None },
-    grammar: || tree_sitter_java::LANGUAGE.into(),
+    grammar: Some(|| tree_sitter_java::LANGUAGE.into()),
     queries: &[include_str!("definitions.scm")],
     extract: recover::find,
     lexis: &lexis::LEXIS,

@@ -13,7 +13,7 @@ pub(super) static SPEC: Spec = Spec {
         interpreters: &["node", "nodejs", "bun"],
         claims: None,
     },
-    grammar: || tree_sitter_javascript::LANGUAGE.into(),
+    grammar: Some(|| tree_sitter_javascript::LANGUAGE.into()),
     queries: &[include_str!("definitions.scm"), ecmascript::DEFINITIONS],
     extract: ecmascript::find,
     lexis: &ecmascript::lexis::WITH_JSX,

@@ -14,7 +14,7 @@ pub(super) static SPEC: Spec = Spec {
     name: "Kotlin",
     family: Language::Java,
     files: Files { suffixes: &["kt", "kts"], names: &[], interpreters: &["kotlin"], claims: None },
-    grammar: || tree_sitter_kotlin_ng::LANGUAGE.into(),
+    grammar: Some(|| tree_sitter_kotlin_ng::LANGUAGE.into()),
     queries: &[include_str!("definitions.scm")],
     extract: mask::find,
     lexis: &lexis::LEXIS,

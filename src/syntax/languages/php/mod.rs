@@ -12,7 +12,7 @@ pub(super) static SPEC: Spec = Spec {
     name: "PHP",
     family: Language::Php,
     files: Files { suffixes: &["php", "phtml"], names: &[], interpreters: &["php"], claims: None },
-    grammar: || tree_sitter_php::LANGUAGE_PHP.into(),
+    grammar: Some(|| tree_sitter_php::LANGUAGE_PHP.into()),
     queries: &[include_str!("definitions.scm")],
     extract: recover::find,
     lexis: &lexis::LEXIS,

@@ -23,7 +23,7 @@ pub(super) static SPEC: Spec = Spec {
         interpreters: &["python", "pypy"],
         claims: None,
     },
-    grammar: || tree_sitter_python::LANGUAGE.into(),
+    grammar: Some(|| tree_sitter_python::LANGUAGE.into()),
     queries: &[include_str!("definitions.scm")],
     extract: skeleton::find,
     lexis: &lexis::LEXIS,

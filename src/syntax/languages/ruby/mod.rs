@@ -17,7 +17,7 @@ pub(super) static SPEC: Spec = Spec {
         interpreters: &["ruby", "jruby"],
         claims: None,
     },
-    grammar: || tree_sitter_ruby::LANGUAGE.into(),
+    grammar: Some(|| tree_sitter_ruby::LANGUAGE.into()),
     queries: &[include_str!("definitions.scm")],
     extract: recover::find,
     lexis: &lexis::LEXIS,

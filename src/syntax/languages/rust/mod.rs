@@ -15,7 +15,7 @@ pub(super) static SPEC: Spec = Spec {
     name: "Rust",
     family: Language::Rust,
     files: Files { suffixes: &["rs"], names: &[], interpreters: &["rust-script"], claims: None },
-    grammar: || tree_sitter_rust::LANGUAGE.into(),
+    grammar: Some(|| tree_sitter_rust::LANGUAGE.into()),
     queries: &[include_str!("definitions.scm")],
     extract: recover::find,
     lexis: &lexis::LEXIS,

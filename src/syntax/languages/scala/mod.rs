@@ -19,7 +19,7 @@ pub(super) static SPEC: Spec = Spec {
         interpreters: &["scala"],
         claims: None,
     },
-    grammar: || tree_sitter_scala::LANGUAGE.into(),
+    grammar: Some(|| tree_sitter_scala::LANGUAGE.into()),
     queries: &[include_str!("definitions.scm")],
     extract: recover::find,
     lexis: &lexis::LEXIS,

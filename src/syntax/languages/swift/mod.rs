@@ -12,7 +12,7 @@ pub(super) static SPEC: Spec = Spec {
     name: "Swift",
     family: Language::Swift,
     files: Files { suffixes: &["swift"], names: &[], interpreters: &["swift"], claims: None },
-    grammar: || tree_sitter_swift::LANGUAGE.into(),
+    grammar: Some(|| tree_sitter_swift::LANGUAGE.into()),
     queries: &[include_str!("definitions.scm")],
     extract: recover::find,
     lexis: &lexis::LEXIS,

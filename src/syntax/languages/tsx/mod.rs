@@ -10,7 +10,7 @@ pub(super) const TSX: Spec = Spec {
     name: "TSX",
     family: Language::JavaScript,
     files: Files { suffixes: &["tsx"], names: &[], interpreters: &[], claims: None },
-    grammar: || tree_sitter_typescript::LANGUAGE_TSX.into(),
+    grammar: Some(|| tree_sitter_typescript::LANGUAGE_TSX.into()),
     queries: typescript::QUERIES,
     extract: typescript::mask::find,
     lexis: &ecmascript::lexis::WITH_JSX,

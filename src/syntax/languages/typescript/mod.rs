@@ -17,7 +17,7 @@ pub(super) static SPEC: Spec = Spec {
         interpreters: &["deno", "ts-node", "tsx"],
         claims: None,
     },
-    grammar: || tree_sitter_typescript::LANGUAGE_TYPESCRIPT.into(),
+    grammar: Some(|| tree_sitter_typescript::LANGUAGE_TYPESCRIPT.into()),
     queries: QUERIES,
     extract: mask::find,
     lexis: &ecmascript::lexis::WITHOUT_JSX,
