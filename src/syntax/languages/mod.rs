@@ -14,6 +14,7 @@ mod go;
 mod java;
 mod javascript;
 mod kotlin;
+mod lua;
 mod php;
 mod python;
 mod ruby;
@@ -71,4 +72,5 @@ languages! {
     Scala in scala,
     Bash in bash,
     Flow in flow,
+    Lua in lua,
 }
