@@ -9,20 +9,29 @@ mod bash;
 mod c;
 mod cpp;
 mod csharp;
+mod dart;
+mod elixir;
 mod flow;
 mod go;
+mod hcl;
 mod java;
 mod javascript;
 mod kotlin;
 mod lua;
 mod php;
+mod powershell;
+mod protobuf;
 mod python;
+mod r;
 mod ruby;
 mod rust;
 mod scala;
+mod solidity;
+mod sql;
 mod swift;
 mod tsx;
 mod typescript;
+mod zig;
 
 use super::spec::Spec;
 
@@ -73,4 +82,13 @@ languages! {
     Bash in bash,
     Flow in flow,
     Lua in lua,
+    Dart in dart,
+    Elixir in elixir,
+    Zig in zig,
+    R in r,
+    PowerShell in powershell,
+    Solidity in solidity,
+    Hcl in hcl,
+    Protobuf in protobuf,
+    Sql in sql,
 }

@@ -1,0 +1,63 @@
+//! SQL's strings, as far as its dialects can be told apart by looking.
+
+use crate::syntax::lexis::{
+    BlockComment, Context, Hook, Lexis, Literal, Previous, Quote, Scanner, Words, first_word,
+    is_listed, last_word,
+};
+
+pub static LEXIS: Lexis = Lexis {
+    line_comments: &["--"],
+    block_comment: Some(BlockComment::FLAT),
+    quotes: &[Quote::new("'").raw().multiline().with_holes(Hook { starts: b"\\'", scan: escape })],
+    special: Some(Hook { starts: b"'$#", scan }),
+    has_docstrings: false,
+    words: Words { quotes: "\"`", keywords_ignore_case: true, ..Words::PLAIN },
+    keywords: "all alter and as asc between by case check column constraint create cross default \
+        delete desc distinct drop else end exists false foreign from group having in inner insert \
+        into is join left like limit not null on or order outer primary references right select \
+        set table then true union unique update using values when where with",
+};
+
+fn scan(scanner: &mut Scanner) -> bool {
+    match scanner.rest() {
+        [b'\'', ..] if matches!(last_word(scanner.code_before()), b"E" | b"e") => {
+            scanner.open_literal(Literal::new(scanner.at() - 1, Quote::new("'").multiline()), 1)
+        }
+        // MySQL's comment. Elsewhere `#` is an operator, or starts a temporary table's name.
+        [b'#', b' ' | b'#' | b'\n' | b'\r', ..] if scanner.is_at_line_start() => {
+            scanner.take_line(Context::Comment)
+        }
+        [b'$', ..] => return dollar_quoted(scanner),
+        _ => return false,
+    }
+    true
+}
+
+/// Only MySQL escapes with a backslash, so `\'` closes the string if a value may end there.
+fn escape(scanner: &mut Scanner) -> bool {
+    match scanner.rest() {
+        [b'\\', b'\'', b',' | b')' | b';' | b' ' | b'\n' | b'\r', ..] => return false,
+        [b'\\', b'\\' | b'\'', ..] | [b'\'', b'\'', ..] => scanner.advance(2),
+        _ => return false,
+    }
+    true
+}
+
+/// `$tag$text$tag$` is a string where it is a value. As the body of a function it is code.
+fn dollar_quoted(scanner: &mut Scanner) -> bool {
+    let rest = scanner.rest();
+    let length = first_word(&rest[1..]).len() + 2;
+    if rest.get(length - 1) != Some(&b'$') {
+        return false;
+    }
+    let is_value = match scanner.previous().0 {
+        Previous::Symbol(symbol) => b"(,=|".contains(&symbol),
+        Previous::Word(word) => is_listed(word.to_ascii_lowercase(), "is select execute return"),
+        Previous::Nothing | Previous::Literal => false,
+    };
+    match is_value {
+        true => scanner.take_until(scanner.at(), length, &rest[..length], Context::String),
+        false => scanner.advance(length),
+    }
+    true
+}
