@@ -126,7 +126,10 @@ fn measure(path: &str, text: &str, trials: usize, counts: &mut Counts) {
         let damaged = [&text[..pair[1]], &text[pair[1] + 1..]].concat();
         let (errors, places) =
             (new_errors(path, text, &damaged), pair.map(|at| lines.number_at(at)));
-        if errors.is_empty() && code.language == Language::Bash && bash_accepts(&damaged) {
+        if errors.is_empty()
+            && code.language == Language::Bash
+            && (bash_accepts(&damaged) || !bash_accepts(text))
+        {
             continue;
         }
         counts.trials += 1;

@@ -7,6 +7,7 @@ use crate::index::{LARGEST_PARSED, Source};
 use crate::search::grep::{Found, grep};
 use crate::search::pattern::{Line, Options, Pattern, has_capital};
 use crate::search::{Scope, symbols};
+use crate::syntax::documents::Outline;
 use crate::syntax::searchable;
 use crate::text::{Lines, clip_around, count, echo};
 
@@ -87,14 +88,27 @@ fn results(source: &Source, matches: &[Line], context: u32) -> Vec<String> {
     let path = source.file.path();
     let text = searchable(path, &source.text);
     let lines = Lines::new(&text);
-    let definitions = if text.len() <= LARGEST_PARSED { source.definitions() } else { Vec::new() };
+    let is_parsed = text.len() <= LARGEST_PARSED;
+    let definitions = if is_parsed { source.definitions() } else { Vec::new() };
+    let outline = is_parsed.then(|| Outline::of(path, &source.text)).flatten();
+    let owner_of = |line: u32| match &outline {
+        Some(outline) => outline
+            .enclosing(line)
+            .map(|it| (outline.sections[it].start_line, render::document::title(outline, it))),
+        None => symbols::enclosing(&definitions, line).map(|it| (it.start_line, render::title(it))),
+    };
     let (mut results, mut heading, mut shown_to) = (Vec::new(), None, 0);
     for (at, found) in matches.iter().enumerate() {
         let mut result = String::new();
-        let owner = symbols::enclosing(&definitions, found.number);
+        let owner = owner_of(found.number);
         let first = found.number.saturating_sub(context).max(shown_to + 1);
-        if std::mem::replace(&mut heading, owner) != owner {
-            let _ = writeln!(result, "in {}:", owner.map_or("the top level".into(), render::title));
+        if heading != owner {
+            let _ = writeln!(
+                result,
+                "in {}:",
+                owner.as_ref().map_or("the top level", |(_, title)| title)
+            );
+            heading = owner;
         } else if context > 0 && shown_to > 0 && first > shown_to + 1 {
             result.push_str("--\n");
         }

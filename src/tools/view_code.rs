@@ -3,6 +3,7 @@ use anyhow::{Result, bail, ensure};
 use super::folder_map::folder_map;
 use super::{Answer, Call, Effect, FilePath, Tool, arguments, line_range, render};
 use crate::search::symbols::{self, Name};
+use crate::syntax::documents::Outline;
 use crate::syntax::{self, Definition, Kind, Notebook};
 use crate::text::{Lines, clip, count};
 
@@ -11,7 +12,7 @@ pub struct ViewCode;
 arguments! {
     pub struct Arguments {
         file_path: FilePath,
-        /// Definitions to show, such as Cart or Cart.total
+        /// Definitions, such as Cart.total; in a document, headings or key paths
         span_ids: Vec<String>,
         /// From 1. Alone, it shows that one line
         start_line: Option<u32>,
@@ -53,7 +54,18 @@ impl Tool for ViewCode {
             answer.note(cause);
         }
         if !ids.is_empty() {
-            spans(&mut answer, path, &lines, &syntax::definitions_of_file(path, text), &ids)?;
+            match Outline::of(path, text) {
+                Some(outline) => {
+                    render::document::sections(&mut answer, path, &lines, &outline, &ids)?
+                }
+                None => spans(
+                    &mut answer,
+                    path,
+                    &lines,
+                    &syntax::definitions_of_file(path, text),
+                    &ids,
+                )?,
+            }
         } else if text.is_empty() {
             answer.push(format!("{path} is empty (0 lines)."));
         } else if args.start_line.is_some() || args.end_line.is_some() {
@@ -75,13 +87,13 @@ impl Tool for ViewCode {
             }
         } else {
             answer.push(format!("{path} ({})", count(lines.count() as usize, "line")));
-            overview(
-                &mut answer,
-                &readable,
-                notebook.as_ref(),
-                &lines,
-                &syntax::definitions_of_file(path, text),
-            );
+            let (entries, finder) = match Outline::of(path, text) {
+                Some(outline) => (render::document::entries(&mut answer, &outline), "grep"),
+                None => {
+                    (entries(&mut answer, &syntax::definitions_of_file(path, text)), "find_symbol")
+                }
+            };
+            overview(&mut answer, &readable, notebook.as_ref(), &lines, &entries, finder);
         }
         Ok(answer)
     }
@@ -126,13 +138,8 @@ fn spans(
     Ok(())
 }
 
-fn overview(
-    answer: &mut Answer,
-    text: &str,
-    notebook: Option<&Notebook>,
-    lines: &Lines,
-    definitions: &[Definition],
-) {
+/// Each entry of the outline, with its first line.
+fn entries(answer: &mut Answer, definitions: &[Definition]) -> Vec<(u32, String)> {
     let is_brief = definitions.len() > FULL_OUTLINE;
     let is_minor =
         |it: &Definition| matches!(it.kind, Kind::Field | Kind::Variant | Kind::Variable);
@@ -155,15 +162,27 @@ fn overview(
             ));
         }
     }
-    let shown = answer.extend(outline.iter().map(|(_, entry)| entry));
     if outline.len() < definitions.len() {
         answer.note(
             "Fields, variants and variables are left out; find_class lists a type's members.",
         );
     }
+    outline
+}
+
+/// `finder` is the tool that finds what a long outline leaves out.
+fn overview(
+    answer: &mut Answer,
+    text: &str,
+    notebook: Option<&Notebook>,
+    lines: &Lines,
+    outline: &[(u32, String)],
+    finder: &str,
+) {
+    let shown = answer.extend(outline.iter().map(|(_, entry)| entry));
     if let Some((line, _)) = outline.get(shown) {
         answer.cut(format!(
-            "The outline is cut at line {line}. Use find_symbol with file_pattern for the rest."
+            "The outline is cut at line {line}. Use {finder} with file_pattern for the rest."
         ));
     } else if let Some(notebook) =
         notebook.filter(|_| outline.is_empty() || text.len() <= SHORT_BYTES)

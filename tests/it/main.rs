@@ -10,6 +10,7 @@ mod checkers;
 mod cli;
 mod clients;
 mod doctor;
+mod documents;
 mod edit_bytes;
 mod edit_symbol;
 mod edits;

@@ -5,6 +5,7 @@ use xxhash_rust::xxh3::xxh3_64;
 
 use crate::index::File;
 use crate::syntax::Language;
+use crate::syntax::lexis::{Scan, Token, TokenKind};
 use crate::work::parallel;
 
 /// The ways in which one file uses a word, as bits. With none, it only names it in an import's path.
@@ -42,38 +43,25 @@ impl<'a> Uses<'a> {
 }
 
 fn words(text: &str, language: Language) -> HashMap<u64, Ways> {
-    let (bytes, comment) = (text.as_bytes(), language.line_comment().as_bytes());
-    let is_word = |byte: &u8| byte.is_ascii_alphanumeric() || *byte == b'_' || !byte.is_ascii();
-    // Elsewhere an apostrophe may stand alone, as in a lifetime.
-    let has_single_quotes = !matches!(language, Language::Rust | Language::Scala);
+    let (bytes, scan) = (text.as_bytes(), Scan::new(language, text));
     let mut found: HashMap<u64, Ways> = HashMap::default();
-    let (mut at, mut previous) = (0, &b""[..]);
-    while let rest @ [first, ..] = &bytes[at..] {
-        let past = |from: usize, end: &[u8]| {
-            memchr::memmem::find(&rest[from..], end).map_or(rest.len(), |it| from + it + end.len())
-        };
-        at += match first {
-            _ if is_word(first) => {
-                let word = &rest[..rest.iter().position(|it| !is_word(it)).unwrap_or(rest.len())];
-                let ways = ways(&bytes[..at], previous, &rest[word.len()..]);
-                *found.entry(xxh3_64(word)).or_default() |= ways;
-                previous = word;
-                word.len()
+    let mut previous = &b""[..];
+    for Token { kind, bytes: range } in scan.tokens() {
+        let token = &text[range.clone()];
+        match kind {
+            TokenKind::Word => {
+                let ways = ways(&bytes[..range.start], previous, &bytes[range.end..]);
+                *found.entry(xxh3_64(token.as_bytes())).or_default() |= ways;
+                previous = token.as_bytes();
             }
-            b'/' | b'#' if rest.starts_with(comment) => past(1, b"\n"),
-            b'/' if comment == b"//" && rest.starts_with(b"/*") => past(2, b"*/"),
-            b'"' | b'\'' if rest.starts_with(&[*first; 3]) => past(3, &[*first; 3]),
-            b'"' | b'\'' if *first == b'"' || has_single_quotes => {
-                let string = &rest[..string_length(rest)];
-                if !string.contains(&b' ') {
-                    for word in string.split(|byte| !is_word(byte)) {
-                        found.entry(xxh3_64(word)).or_default();
-                    }
+            // A string without blanks may be an import's path.
+            TokenKind::String if !token.contains(' ') => {
+                for word in token.split(|letter: char| !letter.is_alphanumeric() && letter != '_') {
+                    found.entry(xxh3_64(word.as_bytes())).or_default();
                 }
-                string.len()
             }
-            _ => 1,
-        };
+            _ => {}
+        }
     }
     found
 }
@@ -97,16 +85,4 @@ fn ways(before: &[u8], previous_word: &[u8], after: &[u8]) -> Ways {
         _ if is_pointed_to || follows(&["struct", "enum", "union"]) => CODE | TAGGED,
         _ => CODE,
     }
-}
-
-/// Up to the closing quote or the end of the line, so that a stray quote hides little.
-fn string_length(string: &[u8]) -> usize {
-    let mut at = 1;
-    while let Some(&byte) = string.get(at) {
-        at += if byte == b'\\' { 2 } else { 1 };
-        if byte == string[0] || byte == b'\n' {
-            break;
-        }
-    }
-    at.min(string.len())
 }

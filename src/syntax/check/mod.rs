@@ -21,8 +21,8 @@ pub(super) use pairs::Mark;
 pub(super) use source::Source;
 pub(super) use stack::with_room_for;
 
-use super::Code;
 use super::documents::Format;
+use super::{Code, Language};
 use crate::text::{Lines, clip};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -100,6 +100,10 @@ pub fn new_errors(path: &str, before: &str, after: &str) -> Vec<SyntaxError> {
 fn errors(path: &str, text: &str) -> [Vec<SyntaxError>; 3] {
     let in_data = Format::of(path).and_then(|format| format.fault(path, text));
     let (mut by_parser, mut by_tokens) = (Vec::new(), Vec::new());
+    if in_data.is_some() && Format::of(path) == Some(Format::Json) {
+        // JavaScript's brackets, strings and comments are JSON's too.
+        by_tokens = token_faults(&Code::plain(Language::JavaScript, text), &Check::BRACKETS, true);
+    }
     if let Some(code) = Code::of(path, text).filter(|code| in_data.is_none() && code.is_checkable())
     {
         let check = code.language.spec().check;

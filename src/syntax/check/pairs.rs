@@ -64,6 +64,12 @@ pub fn brackets<'a>(source: &Source<'a>) -> Vec<Mark<'a>> {
     marks
 }
 
+/// The brackets of `tokens` that have no partner among them.
+pub fn unpaired_among(source: &Source, tokens: &[Token]) -> Vec<Fault> {
+    let marks: Vec<_> = tokens.iter().filter_map(|token| Mark::bracket(source, token)).collect();
+    unpaired(source.text, &marks)
+}
+
 /// A closer is looked for this far down the open marks before it counts as a stray.
 const REACH: usize = 2;
 
@@ -79,7 +85,10 @@ struct Opened<'a> {
 }
 
 /// The marks without a partner. Conditionals are passed over.
-pub fn unpaired<'a>(text: &str, marks: impl IntoIterator<Item = &'a Mark<'a>>) -> Vec<Fault> {
+pub(super) fn unpaired<'a>(
+    text: &str,
+    marks: impl IntoIterator<Item = &'a Mark<'a>>,
+) -> Vec<Fault> {
     let (mut faults, mut open) = (Vec::new(), Vec::<Opened>::new());
     let mut marks = marks.into_iter().peekable();
     let first = match marks.peek() {

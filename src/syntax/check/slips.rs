@@ -1,6 +1,6 @@
 //! Rules for the common slips of the languages that are written like C.
 
-use super::{Fault, Source};
+use super::{Fault, Source, pairs};
 use crate::syntax::lexis::{TokenKind, is_listed};
 
 /// A `try` block that none of `handlers` follows.
@@ -25,6 +25,12 @@ pub fn try_without(source: &Source, handlers: &str) -> Vec<Fault> {
 
 pub fn try_without_catch_or_finally(source: &Source) -> Vec<Fault> {
     try_without(source, "catch finally")
+}
+
+/// Brackets that do not pair in the condition of an `#if`.
+pub fn unpaired_in_conditions(source: &Source) -> Vec<Fault> {
+    let conditions = source.directives.iter().filter(|it| matches!(it.name, "if" | "elif"));
+    conditions.flat_map(|it| pairs::unpaired_among(source, &it.arguments)).collect()
 }
 
 /// An operator with a value before it and none after, as in `1 +;`.
@@ -76,6 +82,8 @@ pub fn missing_semicolon(source: &Source) -> Vec<Fault> {
         first: usize,
         is_in_block: bool,
         must_end: bool,
+        /// It follows a comma, or its braces will hold a list: an enum's, an initializer's.
+        is_listing: bool,
     }
     let (mut faults, mut outer) = (Vec::new(), Vec::new());
     let mut statement = Statement { is_in_block: true, ..Statement::default() };
@@ -83,13 +91,15 @@ pub fn missing_semicolon(source: &Source) -> Vec<Fault> {
         let (word, next) = (source.at(index), index + 1);
         match word {
             "(" | "[" | "{" => {
-                let is_in_block =
-                    word == "{" && !matches!(source.before(index), "=" | "," | "(" | "]");
-                let inner = Statement { first: next, is_in_block, must_end: false };
+                let is_in_block = word == "{"
+                    && !statement.is_listing
+                    && !matches!(source.before(index), "=" | "," | "(" | "]");
+                let inner = Statement { first: next, is_in_block, ..Statement::default() };
                 outer.push(std::mem::replace(&mut statement, inner));
                 continue;
             }
             ")" | "]" | "}" => statement = outer.pop().unwrap_or_default(),
+            "enum" | "new" | "with" => statement.is_listing = true,
             "=" => {
                 statement.must_end |= source.before(index) != "operator"
                     && !source.at(next).starts_with(['=', '>'])
@@ -99,6 +109,7 @@ pub fn missing_semicolon(source: &Source) -> Vec<Fault> {
         }
         if matches!(word, ";" | "}" | "," | ":") {
             (statement.first, statement.must_end) = (next, false);
+            statement.is_listing = word == "," || (word == ":" && statement.is_listing);
             continue;
         }
         if !statement.is_in_block || !source.starts_line(next) || source.follows_directive(next) {
@@ -118,9 +129,11 @@ pub fn missing_semicolon(source: &Source) -> Vec<Fault> {
             }
             _ => matches!(source.at(next), "}" | "$" | ""),
         };
+        let ends_list = statement.is_listing && source.before(statement.first) == ",";
         let is_call = word == ")" && is_call(source, statement.first);
         if ends_value
             && starts_statement
+            && !ends_list
             && (statement.must_end || is_call)
             && !is_macro(source, statement.first)
         {

@@ -3,24 +3,51 @@
 use std::borrow::Cow;
 
 use yaml_rust2::parser::{Event, Parser};
-use yaml_rust2::scanner::Marker;
+use yaml_rust2::scanner::{Marker, ScanError};
 
 use super::outline::{Builder, DEEPEST};
 use crate::syntax::check::Fault;
 use crate::text::Lines;
 
 pub(super) fn fault(text: &str) -> Option<Fault> {
+    let error = indented(text.into()).1.filter(|error| !error.info().contains("recursion"))?;
+    let line = error.marker().line() as u32;
+    Some(Fault::at(Lines::new(text).range(line, line).start, error.info()))
+}
+
+/// The standard wants the lines inside brackets and quotes indented, and the common readers do
+/// not. Returns the text with those lines indented, and any other error.
+fn indented(mut text: Cow<str>) -> (Cow<str>, Option<ScanError>) {
+    /// Each repair parses the text again.
+    const MOST_BYTES_PARSED: usize = 8 << 20;
+    let mut repaired = 0;
+    for _ in 0..=MOST_BYTES_PARSED / text.len().max(1 << 16) {
+        let Some(error) = first_error(&text) else { break };
+        let (lines, marked) = (Lines::new(&text), error.marker().line() as u32);
+        // An error inside quotes is marked at their start, so their lines are repaired in turn.
+        let line = if error.info().contains("quoted") { marked.max(repaired) + 1 } else { marked };
+        if !error.info().starts_with("invalid indentation")
+            || line <= repaired
+            || line > lines.count()
+        {
+            return (text, Some(error));
+        }
+        let start = lines.range(line, line).start;
+        text.to_mut().insert_str(start, &" ".repeat(64));
+        repaired = line;
+    }
+    (text, None)
+}
+
+fn first_error(text: &str) -> Option<ScanError> {
     let mut parser = Parser::new_from_str(text);
-    let error = loop {
+    loop {
         match parser.next_token() {
             Ok((Event::StreamEnd, _)) => return None,
             Ok(_) => {}
-            Err(error) => break error,
+            Err(error) => return Some(error),
         }
-    };
-    let line = error.marker().line() as u32;
-    (!error.info().contains("recursion"))
-        .then(|| Fault::at(Lines::new(text).range(line, line).start, error.info()))
+    }
 }
 
 /// An open mapping or list.
@@ -37,7 +64,7 @@ struct Collection {
 }
 
 pub(super) fn read(text: &str, outline: &mut Builder) {
-    let filled = without_template(text);
+    let (filled, _) = indented(without_template(text));
     let mut parser = Parser::new_from_str(&filled);
     let mut open: Vec<Collection> = Vec::new();
     // A key whose scalar has been read. Only the next event tells where that ends.
@@ -155,5 +182,5 @@ fn without_template(text: &str) -> Cow<'_, str> {
             None => line.to_owned(),
         }
     });
-    Cow::Owned(filled.collect::<Vec<_>>().join("\n"))
+    Cow::Owned(filled.collect::<Vec<_>>().join("\n") + "\n")
 }

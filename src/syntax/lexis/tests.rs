@@ -51,7 +51,7 @@ fn javascript_tells_values_from_operators() {
 fn c_directives_and_raw_strings() {
     check(C, "#include ‹<a//b.h>›\n#error ⟨don't⟩\n«// a \\\nb»\nc = ‹'\"'› + 1'000'000;");
     check(Cpp, r#"‹R"x(a)" b)x"› ‹L'a'› ‹u8"b"›"#);
-    check(CSharp, "#region ⟨it's⟩\n‹@\"a\\\"\"b\"› ‹$\"{{ {›a‹:#,0} {›(b ? c : d)‹}\"›");
+    check(CSharp, "#region⟨ it's⟩\n‹@\"a\\\"\"b\"› ‹$\"{{ {›a‹:#,0} {›(b ? c : d)‹}\"›");
     check(CSharp, r#"‹$$"""{a} "" {{›b‹}}"""›"#);
 }
 
@@ -66,7 +66,7 @@ fn jvm_and_swift_strings() {
 
 #[test]
 fn ruby_tells_literals_from_operators() {
-    check(Ruby, "a = ‹%w[b [c] ']› + d % (e) + f /2 + $' + ‹?\"› + (g ? h : i); puts ‹/#{›j‹}'/i›");
+    check(Ruby, "a = ‹%w[b [c] ']› + d % (e) + f /2\n$' + ‹?\"› + (g ? h : i); puts ‹/#{›j‹}'/i›");
     check(Ruby, "f(‹<<~A›, ‹<<-'B'›) «# c»\n‹  it's #{›d‹}\n  A›\n‹#{e}\n B›\nclass <<self; a <<b");
     check(Ruby, "«=begin\nit's\n=end»\ndef /(a) = b.reduce(:/)\n⟨__END__\nit's⟩");
 }

@@ -1,6 +1,7 @@
 //! The forms that answers share.
 
 mod change;
+pub mod document;
 pub mod notebook;
 mod notes;
 mod packages;

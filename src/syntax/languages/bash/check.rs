@@ -20,8 +20,8 @@ enum Within {
     Subshell,
     /// Commands whose output is part of a word, as in `$(a)` and `<(a)`.
     Substitution,
-    /// An array, arithmetic or the brackets of a pattern.
-    Data,
+    Array,
+    Arithmetic,
     /// `[[ a ]]`, where brackets may be part of a regular expression.
     Condition,
     /// `[ a ]`.
@@ -69,6 +69,15 @@ impl Reader<'_, '_> {
                 return 2;
             }
             (Some(Within::Condition), _) => {}
+            // What cannot go on is left open, so that the `)` of a later pattern does not close it.
+            (Some(Within::Pattern), _) if self.breaks_pattern(index) => {
+                self.within.pop();
+                return 0;
+            }
+            (Some(Within::Array | Within::Subshell | Within::Substitution), ";") if is_doubled => {
+                self.within.pop();
+                return 0;
+            }
             (Some(Within::Test), "]") if self.ends_word(index) && !source.is_attached(index) => {
                 self.leave(index)
             }
@@ -92,11 +101,12 @@ impl Reader<'_, '_> {
                 let before = if source.is_attached(index) { source.before(index) } else { "" };
                 let inner = match before {
                     "$" | "<" | ">" => Within::Substitution,
-                    _ if within == Some(Within::Data)
-                        || matches!(before, "(" | "=")
+                    "=" => Within::Array,
+                    _ if matches!(within, Some(Within::Arithmetic | Within::Array))
+                        || before == "("
                         || before.ends_with("$(") =>
                     {
-                        Within::Data
+                        Within::Arithmetic
                     }
                     _ => Within::Subshell,
                 };
@@ -107,13 +117,17 @@ impl Reader<'_, '_> {
                 let left = self.within.pop_if(|it| {
                     matches!(
                         it,
-                        Within::Subshell | Within::Substitution | Within::Data | Within::Pattern
+                        Within::Subshell
+                            | Within::Substitution
+                            | Within::Array
+                            | Within::Arithmetic
+                            | Within::Pattern
                     )
                 });
                 self.marks.push(Mark::close(source, index));
                 self.expects_command = left != Some(Within::Substitution);
             }
-            (Some(Within::Data | Within::Pattern), _) => {}
+            (Some(Within::Array | Within::Arithmetic | Within::Pattern), _) => {}
             (_, "[") if is_command && is_doubled && self.ends_word(index + 1) => {
                 self.enter(Within::Condition, index, "]");
                 return 2;
@@ -121,6 +135,9 @@ impl Reader<'_, '_> {
             (_, "[") if is_command && is_alone => self.enter(Within::Test, index, "]"),
             (_, "{") if is_alone && (is_command || self.names_function(index)) => {
                 self.open(index, "}")
+            }
+            (_, "do") if is_alone && source.at(index.wrapping_sub(2)) == "for" => {
+                self.open(index, "done")
             }
             _ if is_command && is_alone && self.read_keyword(index) => {}
             _ => {
@@ -146,6 +163,14 @@ impl Reader<'_, '_> {
             _ => return false,
         }
         true
+    }
+
+    /// The words of a pattern have `|` between them.
+    fn breaks_pattern(&self, index: usize) -> bool {
+        let (before, word) = (self.source.before(index), self.source.at(index));
+        !self.source.is_attached(index)
+            && !matches!(before, "|" | "(" | "\\")
+            && !matches!(word, "|" | ")" | "\\")
     }
 
     /// Whether the `{` at `index` follows `function name`.

@@ -1,14 +1,16 @@
 //! What is certain in C and C++, where a macro may stand for anything.
 
 use crate::syntax::check::{Check, Fault, Mark, Source, pairs, slips};
-use crate::syntax::lexis::{Token, TokenKind};
+use crate::syntax::lexis::TokenKind;
 
 pub const CHECK: Check = Check {
     parser: None,
     has_directives: true,
     marks,
     guesses: false,
-    rules: &[unpaired_in_directives, |source| slips::try_without(source, "catch")],
+    rules: &[slips::unpaired_in_conditions, unpaired_in_macros, |source| {
+        slips::try_without(source, "catch")
+    }],
     suspicions: &[slips::dangling_operator, slips::missing_semicolon],
 };
 
@@ -21,20 +23,16 @@ fn marks<'a>(source: &Source<'a>) -> Vec<Mark<'a>> {
     }
 }
 
-fn unpaired_in_directives(source: &Source) -> Vec<Fault> {
-    let conditions = source.directives.iter().filter(|it| matches!(it.name, "if" | "elif"));
-    let mut faults: Vec<_> = conditions.flat_map(|it| unpaired(source, &it.arguments)).collect();
-    if code_pairs(source) {
-        faults.extend(lone_macros(source));
-    }
-    faults
+fn unpaired_in_macros(source: &Source) -> Vec<Fault> {
+    if code_pairs(source) { lone_macros(source) } else { Vec::new() }
 }
 
 /// The macros whose brackets do not pair, unless one that opens is met by one that closes.
 fn lone_macros(source: &Source) -> Vec<Fault> {
     let (mut opening, mut closing) = (Vec::new(), Vec::new());
     for directive in source.directives.iter().filter(|directive| directive.name == "define") {
-        let Some(fault) = unpaired(source, &directive.arguments).into_iter().next() else {
+        let Some(fault) = pairs::unpaired_among(source, &directive.arguments).into_iter().next()
+        else {
             continue;
         };
         let net: isize = directive.arguments.iter().map(|token| depth_change(token.kind)).sum();
@@ -49,11 +47,6 @@ fn lone_macros(source: &Source) -> Vec<Fault> {
         (false, false) => Vec::new(),
         _ => opening.into_iter().chain(closing).collect(),
     }
-}
-
-fn unpaired(source: &Source, tokens: &[Token]) -> Vec<Fault> {
-    let marks: Vec<_> = tokens.iter().filter_map(|token| Mark::bracket(source, token)).collect();
-    pairs::unpaired(source.text, &marks)
 }
 
 fn code_pairs(source: &Source) -> bool {

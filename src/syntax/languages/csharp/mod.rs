@@ -20,7 +20,7 @@ pub(super) static SPEC: Spec = Spec {
     lexis: &lexis::LEXIS,
     check: &Check {
         has_directives: true,
-        rules: &[slips::try_without_catch_or_finally],
+        rules: &[slips::unpaired_in_conditions, slips::try_without_catch_or_finally],
         suspicions: &[slips::dangling_operator, slips::missing_semicolon],
         ..Check::BRACKETS
     },
