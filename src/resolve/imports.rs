@@ -36,6 +36,11 @@ impl<'a> Resolver<'a> {
         found
     }
 
+    /// The snapshot as the languages' module rules see it.
+    pub fn project(&self) -> &dyn crate::syntax::program::Project {
+        &self.tree
+    }
+
     /// Where `specifier` would lead if it were written in `from`, which need not exist.
     pub fn locate(
         &self,

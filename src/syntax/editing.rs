@@ -1,6 +1,7 @@
 //! What an edit of a whole definition must know of its language.
 
 use super::Language;
+use super::moving::Moving;
 
 pub struct Editing {
     pub blocks: Blocks,
@@ -13,6 +14,8 @@ pub struct Editing {
     pub prefaces: &'static [&'static str],
     /// In lower case. A comment with one of these is about its file or region, and not the definition below it.
     pub pragmas: &'static [&'static str],
+    /// `None` if a move only lists the imports that it affects.
+    pub moving: Option<&'static Moving>,
 }
 
 /// What becomes of a block that loses its last statement.
@@ -46,6 +49,7 @@ impl Editing {
         exports: &[],
         prefaces: &[],
         pragmas: &[],
+        moving: None,
     };
 }
 

@@ -14,6 +14,7 @@ mod language;
 mod languages;
 pub mod lexis;
 mod memory;
+pub mod moving;
 mod names;
 mod parse;
 pub mod program;

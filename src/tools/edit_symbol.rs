@@ -1,4 +1,4 @@
-use anyhow::{Result, bail, ensure};
+use anyhow::{Context, Result, bail, ensure};
 
 use super::{
     Answer, Call, Choice, Content, DryRun, Effect, FilePath, Tool, arguments, choices, render,
@@ -17,8 +17,10 @@ arguments! {
         span_id: String,
         /// The edit
         action: Action,
-        /// The new source, unless deleting
+        /// The new source, unless deleting or moving
         code: Option<Content>,
+        /// The file to move it to
+        to_file: Option<String>,
         dry_run: DryRun,
     }
 }
@@ -29,6 +31,7 @@ choices! {
         InsertBefore = "insert_before",
         InsertAfter = "insert_after",
         Delete = "delete",
+        Move = "move",
     }
 }
 
@@ -36,7 +39,7 @@ const LISTED_CANDIDATES: usize = 20;
 
 impl Tool for EditSymbol {
     const NAME: &str = "edit_symbol";
-    const DESCRIPTION: &str = "Replace, delete or insert beside a whole definition, decorators included. Fits the indentation.";
+    const DESCRIPTION: &str = "Replace, delete or insert beside a whole definition, decorators included. Fits the indentation. move takes it to to_file and mends imports.";
     const EFFECT: Effect = Effect::Edits;
 
     type Arguments = Arguments;
@@ -44,16 +47,29 @@ impl Tool for EditSymbol {
     fn call(call: &Call, args: Arguments) -> Result<Answer> {
         let code = args.code.as_deref().unwrap_or_default();
         ensure!(
-            args.action == Action::Delete || !code.trim().is_empty(),
+            matches!(args.action, Action::Delete | Action::Move) || !code.trim().is_empty(),
             "{} needs code. Nothing was changed. To remove a definition, use action=delete.",
             args.action.name()
         );
-        call.edit(args.dry_run, |planner| plan(planner, &args, code))
+        let is_move = args.action == Action::Move;
+        ensure!(
+            is_move || args.to_file.is_none(),
+            "to_file is only for action=move. Nothing was changed."
+        );
+        ensure!(
+            !is_move || code.trim().is_empty(),
+            "move takes no code. Nothing was changed. Move it, then replace it."
+        );
+        if is_move {
+            call.wait_for_index();
+        }
+        call.edit(args.dry_run, |planner| plan(call, planner, &args, code))
     }
 }
 
-fn plan(planner: &mut Planner, args: &Arguments, code: &str) -> Result<()> {
+fn plan(call: &Call, planner: &mut Planner, args: &Arguments, code: &str) -> Result<()> {
     let (action, verb, place) = match args.action {
+        Action::Move => return plan_move(call, planner, args),
         Action::Replace => (refactor::Action::Replace, Verb::Replace, ""),
         Action::Delete => (refactor::Action::Delete, Verb::Delete, ""),
         Action::InsertBefore => (refactor::Action::InsertBefore, Verb::Insert, "code before "),
@@ -66,6 +82,17 @@ fn plan(planner: &mut Planner, args: &Arguments, code: &str) -> Result<()> {
     let title = render::title(&target);
     planner.describe(verb, format!("{place}{title} in {path}"));
     planner.explain_no_change(format!("{path} is unchanged: the code is the same as {title}."));
+    Ok(())
+}
+
+fn plan_move(call: &Call, planner: &mut Planner, args: &Arguments) -> Result<()> {
+    let to_file = args.to_file.as_deref().context("move needs to_file. Nothing was changed.")?;
+    let (file, snapshot) = (planner.open(&args.file_path)?, call.workspace.snapshot());
+    let path = &file.place.relative;
+    let (target, to) = refactor::move_definition(planner, &snapshot, &file, to_file, |all| {
+        choose(&args.span_id, all, path)
+    })?;
+    planner.describe(Verb::Move, format!("{} from {path} to {to}", render::title(&target)));
     Ok(())
 }
 

@@ -24,6 +24,7 @@ mod install;
 mod layering;
 mod load;
 mod manual;
+mod moves;
 mod packages;
 mod paths;
 mod protocol;

@@ -238,6 +238,7 @@ fn closing_comment(
 }
 
 /// The first line of the comments that touch `line` from above, staying below line `floor`.
+/// Chunks and their stored vectors follow from this, so it keeps its rule and does not ask the scanner.
 fn comment_above(language: Language, lines: &Lines, start: usize, line: u32, floor: u32) -> u32 {
     let before = &lines.raw(line).as_bytes()[..start - lines.range(line, line).start];
     if line <= floor || !before.iter().all(u8::is_ascii_whitespace) {

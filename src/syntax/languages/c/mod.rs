@@ -23,7 +23,11 @@ pub(super) static SPEC: Spec = Spec {
         has_multiline_quotes: false,
     },
     tests: c_family::TESTS,
-    editing: Editing { pragmas: &["nolintbegin", "nolintend"], ..Editing::PLAIN },
+    editing: Editing {
+        moving: Some(&c_family::moving::MOVING),
+        pragmas: &["nolintbegin", "nolintend"],
+        ..Editing::PLAIN
+    },
     conventions: Conventions {
         modules_hold_methods: false,
         methods_elsewhere: MethodsElsewhere::Nowhere,

@@ -1,4 +1,6 @@
 //! Splits C or C++ into tokens, takes its `#define`s and chooses among the branches of each `#if`.
+//! Chunks and their stored vectors follow from these tokens, so it keeps its own reading of comments
+//! and strings and does not ask the scanner.
 
 use memchr::{memchr, memmem};
 

@@ -9,6 +9,7 @@ mod includes;
 mod lexer;
 pub(super) mod lexis;
 mod lower;
+pub(super) mod moving;
 mod output;
 pub mod semantics;
 mod signatures;

@@ -4,6 +4,7 @@ pub(super) mod check;
 pub(super) mod lexis;
 mod lower;
 mod modules;
+mod moving;
 pub mod semantics;
 #[cfg(test)]
 mod tests;
@@ -46,6 +47,7 @@ pub(super) fn without_statements(mut extracted: Extracted) -> Extracted {
 }
 
 pub(super) const EDITING: Editing = Editing {
+    moving: Some(&moving::MOVING),
     exports: &["module.exports=", "export="],
     pragmas: &[
         "/// <",

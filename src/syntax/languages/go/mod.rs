@@ -3,6 +3,7 @@
 mod lexis;
 mod lower;
 mod modules;
+mod moving;
 mod semantics;
 
 use crate::syntax::check::{Check, slips};
@@ -34,6 +35,7 @@ pub(super) static SPEC: Spec = Spec {
         recognise: Some(recognise_test),
     },
     editing: Editing {
+        moving: Some(&moving::MOVING),
         groups: Some(Groups {
             keywords: &["const", "type", "var"],
             other_keywords: &["func", "import"],

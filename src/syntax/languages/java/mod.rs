@@ -2,6 +2,7 @@
 
 mod lexis;
 mod lower;
+pub(super) mod moving;
 mod semantics;
 
 use crate::syntax::check::{Check, slips};
@@ -36,7 +37,11 @@ pub(super) static SPEC: Spec = Spec {
         files_in_test_folders: &["Test*", "*TestCase", "*Spec", "*IT"],
         recognise: Some(recognise_test),
     },
-    editing: Editing { semicolon_ends_variants: true, ..Editing::PLAIN },
+    editing: Editing {
+        moving: Some(&moving::MOVING),
+        semicolon_ends_variants: true,
+        ..Editing::PLAIN
+    },
     conventions: Conventions {
         modules_hold_methods: false,
         methods_elsewhere: MethodsElsewhere::Nowhere,

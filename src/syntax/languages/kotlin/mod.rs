@@ -36,7 +36,12 @@ pub(super) static SPEC: Spec = Spec {
         files_in_test_folders: &["Test*", "*TestCase", "*Spec", "*IT"],
         recognise: Some(super::java::recognise_test),
     },
-    editing: Editing { semicolon_ends_variants: true, prefaces: &["context"], ..Editing::PLAIN },
+    editing: Editing {
+        moving: Some(&super::java::moving::MOVING),
+        semicolon_ends_variants: true,
+        prefaces: &["context"],
+        ..Editing::PLAIN
+    },
     conventions: Conventions {
         modules_hold_methods: false,
         methods_elsewhere: MethodsElsewhere::Nowhere,

@@ -4,6 +4,7 @@ mod check;
 mod lexis;
 mod lower;
 mod modules;
+mod moving;
 mod semantics;
 mod signatures;
 mod skeleton;
@@ -42,6 +43,7 @@ pub(super) static SPEC: Spec = Spec {
         recognise: Some(|definition, _| Testing::by_name(definition, &["test"])),
     },
     editing: Editing {
+        moving: Some(&moving::MOVING),
         blocks: Blocks::Indented { filler: "pass" },
         pragmas: &[
             "# coding",

@@ -163,6 +163,7 @@ pub(super) fn starts_definition(code: &str) -> bool {
     ["def ", "async def ", "class "].iter().any(|keyword| code.starts_with(keyword))
 }
 
+/// Not the scanner's: the skeleton decides chunks, so it keeps reading strings as stored vectors did.
 fn string_end(bytes: &[u8], start: usize) -> Option<usize> {
     let quote = bytes[start];
     let length = if bytes[start..].starts_with(&[quote; 3]) { 3 } else { 1 };

@@ -4,6 +4,7 @@ mod check;
 mod lexis;
 mod lower;
 mod modules;
+mod moving;
 mod semantics;
 
 use crate::syntax::editing::Editing;
@@ -33,7 +34,7 @@ pub(super) static SPEC: Spec = Spec {
         files_in_test_folders: &["*"],
         recognise: Some(recognise_test),
     },
-    editing: Editing::PLAIN,
+    editing: Editing { moving: Some(&moving::MOVING), ..Editing::PLAIN },
     conventions: Conventions {
         modules_hold_methods: false,
         methods_elsewhere: MethodsElsewhere::ImplBlocks,

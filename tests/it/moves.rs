@@ -1,0 +1,145 @@
+//! Moves of files and definitions, and the imports that follow them.
+
+use insta::assert_snapshot;
+use serde_json::{Value, json};
+
+use crate::harness::Project;
+
+fn move_file(from: &str, to: &str) -> Value {
+    json!(["move_file", {"file_path": from, "new_path": to, "dry_run": true}])
+}
+
+fn move_definition(from: &str, name: &str, to: &str) -> Value {
+    json!(["edit_symbol", {"file_path": from, "span_id": name, "action": "move", "to_file": to, "dry_run": true}])
+}
+
+#[test]
+fn python_imports_keep_their_style_and_their_local_names() {
+    let project = Project::new(&[
+        ("shop/__init__.py", "from . import rate, tax\n"),
+        ("shop/rate.py", "RATE = 2\n"),
+        ("shop/tax.py", "from .rate import RATE\n"),
+        ("shop/money/__init__.py", ""),
+        (
+            "run.py",
+            "import shop.tax\n\n\ndef run():\n    from shop.tax import RATE\n    return shop.tax.RATE\n",
+        ),
+        ("setup.cfg", "entry = shop.tax:main\n"),
+    ]);
+    assert_snapshot!(project.transcript(json!([
+        move_file("shop/tax.py", "shop/money/vat.py"),
+        move_file("shop", "store"),
+    ])));
+}
+
+#[test]
+fn typescript_specifiers_keep_their_alias_and_suffix() {
+    let project = Project::new(&[
+        ("tsconfig.json", r#"{"compilerOptions": {"paths": {"@/*": ["./src/*"]}}}"#),
+        ("src/tax/index.ts", "import '../a.css'\nexport { rate } from '../rate.js'\n"),
+        ("src/a.css", ""),
+        ("src/rate.ts", "export const rate = 2\n"),
+        ("src/bill.ts", "import { rate } from \"@/tax\"\nconst later = () => import('./tax')\n"),
+    ]);
+    assert_snapshot!(project.transcript(json!([
+        move_file("src/tax", "src/money/tax"),
+        move_file("src/tax/index.ts", "src/vat.ts"),
+        move_file("src/a.css", "src/styles/"),
+    ])));
+}
+
+#[test]
+fn packages_modules_and_includes_follow_their_files() {
+    let project = Project::new(&[
+        ("go.mod", "module example.com/shop\n"),
+        ("tax/tax.go", "package tax\n"),
+        ("main.go", "package main\n\nimport (\n\t\"example.com/shop/tax\"\n)\n"),
+        ("java/shop/Tax.java", "package shop;\n\npublic class Tax { Rate rate; }\n"),
+        ("java/shop/Rate.java", "package shop;\n\nclass Rate { Tax tax; }\n"),
+        ("java/app/App.kt", "package app\n\nimport shop.Tax\n\nval tax: shop.Tax = Tax()\n"),
+        ("src/lib.rs", "mod money;\nmod till;\n\npub use till::Till;\n"),
+        ("src/money.rs", "use crate::{till, till::Till};\n"),
+        ("src/till.rs", "use super::money;\n\npub struct Till;\n"),
+        ("include/shop/cart.h", "#include \"item.h\"\n"),
+        ("include/shop/item.h", ""),
+        ("cart.c", "#include <shop/cart.h>\n"),
+        ("lib/a.rb", "require_relative 'b'\n"),
+        ("lib/b.rb", ""),
+    ]);
+    assert_snapshot!(project.transcript(json!([
+        move_file("tax", "internal/tax"),
+        move_file("java/shop/Tax.java", "java/shop/money/"),
+        move_file("src/till.rs", "src/desk.rs"),
+        move_file("src/till.rs", "src/money/till.rs"),
+        move_file("include/shop/cart.h", "include/shop/web/cart.h"),
+        move_file("lib/b.rb", "lib/c/b.rb"),
+    ])));
+}
+
+#[test]
+fn a_python_definition_takes_what_it_needs_and_never_makes_a_circle() {
+    let shapes = "import math\nimport os\n\nUNIT = 1\n\n\n# Of a circle.\ndef area(r):\n    return math.pi * r * UNIT\n\n\n\
+        def side():\n    return UNIT\n\n\ndef edge():\n    return side() + len(os.sep)\n";
+    let project = Project::new(&[
+        ("a.py", shapes),
+        ("b.py", "from a import (\n    area as size,\n    side,\n)\n"),
+        ("c.py", "\"\"\"Doc.\"\"\"\n\nmath = 1\n"),
+    ]);
+    assert_snapshot!(project.transcript(json!([
+        move_definition("a.py", "area", "shapes.py"),
+        move_definition("a.py", "side", "shapes.py"),
+        move_definition("a.py", "area", "c.py"),
+        move_definition("a.py", "edge", "c.py"),
+        move_definition("a.py", "area", "shapes.ts"),
+    ])));
+}
+
+#[test]
+fn other_definitions_move_with_their_imports() {
+    let project = Project::new(&[
+        (
+            "a.ts",
+            "import fs, { read } from 'fs'\n\ninterface Row {}\n\nexport function load(): Row {\n  return read()\n}\n\nexport const disk = fs\n",
+        ),
+        ("b.ts", "import { disk, load } from './a'\n"),
+        ("index.ts", "export * from './a'\n"),
+        (
+            "a.go",
+            "package a\n\nimport (\n\t\"fmt\"\n\t\"os\"\n)\n\nfunc Say() { fmt.Println() }\n\nvar out = os.Stdout\n",
+        ),
+        ("a.rs", "fn grind() {}\n"),
+        ("b.rs", "use crate::a::grind;\n"),
+    ]);
+    assert_snapshot!(project.transcript(json!([
+        move_definition("a.ts", "load", "io/load.ts"),
+        move_definition("a.go", "Say", "say.go"),
+        move_definition("a.go", "Say", "b/say.go"),
+        move_definition("a.rs", "grind", "c.rs"),
+    ])));
+}
+
+#[test]
+fn a_move_keeps_line_endings_and_is_undone_whole() {
+    let files = [
+        (
+            "a.py",
+            "\u{feff}import math\r\n\r\n\r\ndef area(r):\r\n    return math.pi\r\n\r\n\r\nb = 1\r\n",
+        ),
+        ("user.py", "from a import area, b\r\n"),
+    ];
+    let project = Project::new(&files);
+    let mut server = project.serve();
+    server.ok(
+        "edit_symbol",
+        json!({"file_path": "a.py", "span_id": "area", "action": "move", "to_file": "c.py"}),
+    );
+    server.ok("move_file", json!({"file_path": "c.py", "new_path": "d.py"}));
+    assert_eq!(
+        project.text("d.py"),
+        "import math\r\n\r\n\r\ndef area(r):\r\n    return math.pi\r\n"
+    );
+    assert_eq!(project.text("user.py"), "from d import area\r\nfrom a import b\r\n");
+    server.ok("undo_edit", json!({"steps": 2}));
+    assert!(files.iter().all(|(path, text)| project.text(path) == *text));
+    assert!(!project.path("c.py").exists() && !project.path("d.py").exists());
+}
