@@ -1,14 +1,14 @@
 //! Ranks a folder's definitions by how many files use them.
 //!
 //! Names are matched, not resolved. A use counts in full when its file lies beside the definition or
-//! names its module, and otherwise is shared among the namesakes and discounted if the name is plain.
+//! imports it, and otherwise is shared among the namesakes and discounted if the name is plain.
 
 mod outlines;
 mod uses;
 
 use foldhash::HashMap;
 
-use crate::fs::{file_name, is_within, module_stem, parent};
+use crate::fs::{is_within, parent};
 use crate::index::{File, Role, Snapshot};
 use crate::syntax::{Definition, Kind, Language};
 use crate::text::words;
@@ -57,7 +57,7 @@ impl<'a> Prominence<'a> {
     /// `outlines` keeps what is parsed here for want of an index.
     pub fn new(snapshot: &'a Snapshot, folder: &str, outlines: &'a mut Outlines) -> Self {
         let mut code: Vec<File> = snapshot.files().filter(|it| it.language().is_some()).collect();
-        let uses = Uses::new(sample(&code, folder));
+        let uses = Uses::new(snapshot, sample(&code, folder));
         let is_inside = |file: File| is_within(file.path(), folder);
         code.retain(|&file| file.role() == Role::Source || is_inside(file));
         outlines.parse_likeliest(code.iter().copied().filter(|&file| is_inside(file)), &uses);
@@ -149,13 +149,14 @@ impl<'a> Ranked<'a> {
             self.weight / rivals.filter(|(it, _)| is_rival(*it)).map(|(_, it)| it).sum::<f64>()
         };
         let share = share_among(&|_| true);
-        let near_share = share_among(&|it| module_name(it.path()) == module_name(path));
+        let near_share = share_among(&|it| parent(it.path()) == parent(path));
         let defines = |user: File| bearers.binary_search_by_key(&user.id, |(it, _)| it.id).is_ok();
         let far_worth = share * if is_plain && !is_tag { 0.3 } else { 1.0 };
-        let module_users = uses.of(module_name(path));
+        let importers = uses.importers(self.file);
         let worth = |&(index, ways): &(u16, Ways)| {
             let user = uses.sample[usize::from(index)];
-            let is_near = parent(user.path()) == parent(path) || holds(module_users, index);
+            let is_near =
+                parent(user.path()) == parent(path) || importers.binary_search(&index).is_ok();
             let worth = match is_near {
                 _ if defines(user) || family(user) != family(self.file) => 0.0,
                 true if ways & near_ways != 0 => (share * near_share).sqrt(),
@@ -255,13 +256,6 @@ fn lines(definition: &Definition<&str>) -> f64 {
 
 fn holds(users: &[(u16, Ways)], file: u16) -> bool {
     users.binary_search_by_key(&file, |(index, _)| *index).is_ok()
-}
-
-/// The word by which an import names the file at `path`.
-fn module_name(path: &str) -> &str {
-    let own = module_stem(path).filter(|_| !path.ends_with(".go"));
-    let name = own.unwrap_or_else(|| file_name(parent(path)));
-    name.rsplit('-').next().unwrap_or(name)
 }
 
 fn family(file: File) -> Language {

@@ -2,8 +2,9 @@
 
 use foldhash::HashMap;
 
+use super::LARGEST_SAMPLED;
 use super::uses::Uses;
-use super::{LARGEST_SAMPLED, module_name};
+use crate::fs::{file_name, module_stem, parent};
 use crate::index::File;
 use crate::syntax::Definition;
 use crate::work::parallel;
@@ -25,7 +26,8 @@ impl Outlines {
             files.filter(|file| file.facts().is_none() && file.size() <= LARGEST_SAMPLED).collect();
         files.sort_by_cached_key(|file| {
             let depth = file.path().split('/').count();
-            let mentions = 1 + uses.of(module_name(file.path())).len();
+            let name = module_stem(file.path()).unwrap_or(file_name(parent(file.path())));
+            let mentions = 1 + uses.of(name).len();
             (file.role(), std::cmp::Reverse(1000 * mentions / depth.saturating_pow(4)))
         });
         files.truncate(MOST_PARSED);

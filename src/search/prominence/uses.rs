@@ -1,14 +1,15 @@
-//! Which files of a sample use each identifier, and how. A rough scan that is far quicker than parsing.
+//! Which files of a sample use each identifier and import each file. Nothing is parsed.
 
 use foldhash::HashMap;
 use xxhash_rust::xxh3::xxh3_64;
 
-use crate::index::File;
-use crate::syntax::Language;
-use crate::syntax::lexis::{Scan, Token, TokenKind};
+use crate::index::{File, Snapshot, Source};
+use crate::resolve::Resolver;
+use crate::syntax::Code;
+use crate::syntax::lexis::{Scan, TokenKind};
 use crate::work::parallel;
 
-/// The ways in which one file uses a word, as bits. With none, it only names it in an import's path.
+/// The ways in which one file uses a word, as bits. With none, it only defines it.
 pub type Ways = u8;
 /// Anywhere in code.
 pub const CODE: Ways = 1;
@@ -23,18 +24,32 @@ pub struct Uses<'a> {
     pub sample: Vec<File<'a>>,
     /// By a word's hash: indexes into `sample`, ascending.
     users: HashMap<u64, Vec<(u16, Ways)>>,
+    /// By a file's path without its suffix, which a header shares with its source: the same.
+    importers: HashMap<&'a str, Vec<u16>>,
 }
 
 impl<'a> Uses<'a> {
-    pub fn new(sample: Vec<File<'a>>) -> Self {
-        let words = |file: &File| Some(words(&file.read()?.text, file.language()?));
+    pub fn new(snapshot: &'a Snapshot, sample: Vec<File<'a>>) -> Self {
+        let words = |file: &File| words(&file.read()?);
         let mut users: HashMap<u64, Vec<(u16, Ways)>> = HashMap::default();
         for (words, index) in parallel::map(&sample, words).into_iter().zip(0..=u16::MAX) {
             for (word, ways) in words.into_iter().flatten() {
                 users.entry(word).or_default().push((index, ways));
             }
         }
-        Self { sample, users }
+        let (mut resolver, mut importers) =
+            (Resolver::new(snapshot), HashMap::<_, Vec<u16>>::default());
+        // The imports of a file that is not indexed yet would cost a parse.
+        for (&file, index) in sample.iter().zip(0..=u16::MAX).filter(|it| it.0.facts().is_some()) {
+            for imported in resolver.imports(file).into_iter().flat_map(|it| it.files) {
+                importers.entry(without_suffix(imported.path())).or_default().push(index);
+            }
+        }
+        Self { sample, users, importers }
+    }
+
+    pub fn importers(&self, file: File) -> &[u16] {
+        self.importers.get(without_suffix(file.path())).map_or(&[], Vec::as_slice)
     }
 
     pub fn of(&self, word: &str) -> &[(u16, Ways)] {
@@ -42,47 +57,37 @@ impl<'a> Uses<'a> {
     }
 }
 
-fn words(text: &str, language: Language) -> HashMap<u64, Ways> {
-    let (bytes, scan) = (text.as_bytes(), Scan::new(language, text));
-    let mut found: HashMap<u64, Ways> = HashMap::default();
-    let mut previous = &b""[..];
-    for Token { kind, bytes: range } in scan.tokens() {
-        let token = &text[range.clone()];
-        match kind {
-            TokenKind::Word => {
-                let ways = ways(&bytes[..range.start], previous, &bytes[range.end..]);
-                *found.entry(xxh3_64(token.as_bytes())).or_default() |= ways;
-                previous = token.as_bytes();
-            }
-            // A string without blanks may be an import's path.
-            TokenKind::String if !token.contains(' ') => {
-                for word in token.split(|letter: char| !letter.is_alphanumeric() && letter != '_') {
-                    found.entry(xxh3_64(word.as_bytes())).or_default();
-                }
-            }
-            _ => {}
-        }
-    }
-    found
+fn without_suffix(path: &str) -> &str {
+    path.rsplit_once('.').map_or(path, |(base, _)| base)
 }
 
-fn ways(before: &[u8], previous_word: &[u8], after: &[u8]) -> Ways {
-    let follows = |words: &[&str]| {
-        before.ends_with(b" ")
-            && words.iter().any(|word| word.as_bytes() == previous_word)
-            && before[..before.len() - 1].ends_with(previous_word)
-    };
-    if follows(&["def", "fn", "func", "fun", "function", "class"]) {
-        return 0;
+fn words(source: &Source) -> Option<HashMap<u64, Ways>> {
+    let code = Code::of(source.file.path(), &source.text)?;
+    let (text, scan) = (code.text(), Scan::new(code.language, code.text()));
+    let mut found: HashMap<u64, Ways> = HashMap::default();
+    let mut previous = "";
+    for token in scan.tokens() {
+        let (before, own) = (&text[..token.bytes.start], &text[token.bytes.clone()]);
+        if token.kind == TokenKind::Word {
+            let ways = ways(before, previous, &text[token.bytes.end..]);
+            *found.entry(xxh3_64(own.as_bytes())).or_default() |= ways;
+        }
+        previous = own;
     }
-    let is_called = after.starts_with(b"(") || before.ends_with(b"@");
-    let is_member = before.ends_with(b".") || before.ends_with(b"->") || before.ends_with(b"::");
+    Some(found)
+}
+
+/// `previous` is the token before the word.
+fn ways(before: &str, previous: &str, after: &str) -> Ways {
+    let is_called = after.starts_with('(') || previous == "@";
+    let is_member = previous == "." || before.ends_with("->") || before.ends_with("::");
     let is_pointed_to =
-        after.starts_with(b" *") && !after.starts_with(b" * ") && !after.starts_with(b" *=");
+        after.starts_with(" *") && !after.starts_with(" * ") && !after.starts_with(" *=");
     match (is_called, is_member) {
+        _ if ["def", "fn", "func", "fun", "function", "class"].contains(&previous) => 0,
         (true, true) => CODE | CALLED_AS_MEMBER,
         (true, false) => CODE | CALLED,
-        _ if is_pointed_to || follows(&["struct", "enum", "union"]) => CODE | TAGGED,
+        _ if is_pointed_to || ["struct", "enum", "union"].contains(&previous) => CODE | TAGGED,
         _ => CODE,
     }
 }
