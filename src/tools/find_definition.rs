@@ -6,7 +6,7 @@ use super::{Answer, Call, Effect, FilePattern, Tool, arguments, render};
 use crate::fs::parent;
 use crate::index::{File, Source};
 use crate::search::Scope;
-use crate::search::symbols::{self, Found, Name, Symbol};
+use crate::search::symbols::{self, Name, Symbol, SymbolMatches};
 use crate::syntax::{Definition, Kind, MethodsElsewhere};
 use crate::text::{Lines, clip, count};
 
@@ -113,7 +113,7 @@ fn find(call: &Call, given: &str, files: &FilePattern, quest: &Quest) -> Result<
 }
 
 /// Names the files in which a definition would have been missed.
-pub(super) fn note_gaps(answer: &mut Answer, scope: &Scope, name: &Name, found: &Found) {
+pub(super) fn note_gaps(answer: &mut Answer, scope: &Scope, name: &Name, found: &SymbolMatches) {
     if !found.cut.is_empty() {
         let files = render::paths(&found.cut);
         answer.note(format!("Partial: the name is in {files}, too large or dense to parse whole. grep finds it there."));
@@ -128,7 +128,7 @@ pub(super) fn note_gaps(answer: &mut Answer, scope: &Scope, name: &Name, found: 
     }
 }
 
-fn list(answer: &mut Answer, scope: &Scope, found: &Found, quest: &Quest) {
+fn list(answer: &mut Answer, scope: &Scope, found: &SymbolMatches, quest: &Quest) {
     let all = &found.symbols;
     // Bodies come first, so a lone one with its prototypes is at the front.
     let is_lone = all
@@ -168,7 +168,10 @@ fn source(answer: &mut Answer, _: &Scope, source: &Source, function: &Definition
             function.end_line
         ));
     }
-    render::numbered(answer, &Lines::new(&source.readable()), function.start_line..=last);
+    let text = source.readable();
+    let lines = Lines::new(&text);
+    render::comment_above(answer, &lines, function);
+    render::numbered(answer, &lines, function.start_line..=last);
 }
 
 fn members(answer: &mut Answer, scope: &Scope, source: &Source, class: &Definition) {

@@ -124,6 +124,7 @@ fn spans(
     for (at, definition) in chosen.iter().enumerate().filter(|(at, it)| !chosen[..*at].contains(it))
     {
         if answer.push(render::located(path, definition)) {
+            render::comment_above(answer, lines, definition);
             render::numbered(answer, lines, definition.start_line..=definition.end_line);
         } else {
             left_out.push(chosen[at].qualified_name());

@@ -51,6 +51,47 @@ fn definitions_are_found_by_any_trailing_part_of_their_name() {
 }
 
 #[test]
+fn shortened_words_find_a_name() {
+    let source = "class TrajectoryRecorder: pass\nclass TrajectoryPlayer: pass\ndef get_user_configuration(): pass\n";
+    let project = Project::new(&[("a.py", source)]);
+    let mut server = project.serve();
+    let expected = [
+        ("TrajRecorder", "a.py:1-1 class TrajectoryRecorder"),
+        ("TrajPlay", "a.py:2-2 class TrajectoryPlayer"),
+        ("getUserConf", "a.py:3-3 function get_user_configuration"),
+    ];
+    for (name, wanted) in expected {
+        let answer = server.ok("find_symbol", json!({"name": name}));
+        assert_eq!(answer.lines().skip(1).collect::<Vec<_>>(), [wanted], "{name}");
+    }
+}
+
+#[test]
+fn a_doc_comment_follows_the_header_or_is_pointed_to() {
+    let long = format!("{}fn long() {{}}\n", "/// More.\n".repeat(30));
+    let project = Project::new(&[
+        ("a.rs", "/// Adds up.\n#[inline]\nfn sum() {}\n"),
+        ("b.go", "package b\n\n// Walk visits all.\nfunc Walk() {}\n"),
+        ("c.rs", &long),
+    ]);
+    let mut server = project.serve();
+    let expected = [
+        ("a.rs", "sum", "a.rs:2-3 function sum\n1\t/// Adds up.\n2\t#[inline]\n"),
+        ("b.go", "Walk", "b.go:4-4 function Walk\n3\t// Walk visits all.\n4\tfunc"),
+        (
+            "c.rs",
+            "long",
+            "6\t/// More.\n[For its comment: view_code start_line=1 end_line=30]\n31\tfn",
+        ),
+    ];
+    for (path, name, part) in expected {
+        let viewed = server.ok("view_code", json!({"file_path": path, "span_ids": [name]}));
+        let found = server.ok("find_function", json!({"function_name": name}));
+        assert!(viewed.contains(part) && found.contains(part), "{viewed}{found}");
+    }
+}
+
+#[test]
 fn view_code_shows_exactly_what_was_asked_for() {
     let project = Project::new(&[("garden.py", GARDEN)]);
     assert_snapshot!(project.transcript(json!([

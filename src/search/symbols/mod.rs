@@ -32,7 +32,7 @@ impl Symbol<'_> {
 }
 
 #[derive(Default)]
-pub struct Found<'a> {
+pub struct SymbolMatches<'a> {
     /// Source before tests, bodies before prototypes, then by path and line.
     pub symbols: Vec<Symbol<'a>>,
     /// Very large files that may hold the name but were not parsed, as smaller ones define it.
@@ -49,6 +49,8 @@ pub enum Likeness {
     OtherCase,
     Prefix,
     Initials,
+    /// Each word is cut short, as in `TrajRecorder` for `TrajectoryRecorder`.
+    Shortened,
     Typo(usize),
     Part,
 }
@@ -59,19 +61,19 @@ pub fn exact<'a>(
     scope: &Scope<'a>,
     name: &Name,
     wanted: &(dyn Fn(Kind) -> bool + Sync),
-) -> Found<'a> {
+) -> SymbolMatches<'a> {
     let snapshot = scope.snapshot;
     let mut definers: Vec<File> = name.spellings().flat_map(|it| snapshot.definers(it)).collect();
     definers.sort_by_key(|file| file.id);
     definers.dedup_by_key(|file| file.id);
-    let mut found = Found::default();
+    let mut found = SymbolMatches::default();
     for file in definers.into_iter().filter(|file| scope.includes(file)) {
         let all = file.facts().into_iter().flat_map(|facts| facts.definitions());
         let meant = all.filter(|it| wanted(it.kind) && name.matches_in(it, file.path()));
         found.symbols.extend(meant.map(|it| Symbol { file, definition: it.into_owned() }));
     }
 
-    let parse = |files: &[File<'a>], found: &mut Found<'a>| {
+    let parse = |files: &[File<'a>], found: &mut SymbolMatches<'a>| {
         let (symbols, searched) = parallel::filter_map_until(
             files,
             || scope.must_stop(),
@@ -222,6 +224,9 @@ fn likeness(asked: &str, lower: &str, name: &str) -> Option<Likeness> {
         if initials.map(|initial| initial.to_ascii_lowercase()).eq(lower.chars()) {
             return Some(Likeness::Initials);
         }
+        if is_shortened(asked, name) {
+            return Some(Likeness::Shortened);
+        }
     }
     let allowed = match lower.len() {
         ..4 => return None,
@@ -243,6 +248,17 @@ fn likeness(asked: &str, lower: &str, name: &str) -> Option<Likeness> {
     let is_part =
         own & !other == 0 && (1..name.len()).any(|at| starts_alike(&name.as_bytes()[at..]));
     is_part.then_some(Likeness::Part)
+}
+
+/// Whether the words of `asked` start the first words of `name`, in order.
+fn is_shortened(asked: &str, name: &str) -> bool {
+    let (mut own, mut count) = (words::parts(name), 0);
+    let fits = words::parts(asked).all(|short| {
+        count += 1;
+        let start = own.next().and_then(|word| word.get(..short.len()));
+        start.is_some_and(|start| start.eq_ignore_ascii_case(short))
+    });
+    fits && count > 1
 }
 
 fn order(symbol: &Symbol) -> impl Ord + use<> {

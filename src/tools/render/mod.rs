@@ -1,6 +1,7 @@
 //! The forms that answers share.
 
 mod change;
+mod comment;
 pub mod document;
 pub mod notebook;
 mod notes;
@@ -9,6 +10,7 @@ mod packages;
 use std::ops::RangeInclusive;
 
 pub use change::{diff, headline, outcome};
+pub use comment::comment_above;
 pub use notes::{
     note_index, note_passed_over, note_target, note_timeout, note_unreadable, paths, searched,
 };
