@@ -1,4 +1,4 @@
-//! Prints the ranker's signals for labelled queries, which `bench/fit_ranking.py` fits weights to.
+//! Prints the ranker's signals for labelled queries, which `bench/ranking/fit.py` fits weights to.
 //!
 //! It takes the server's flags, and reads queries as JSON lines on stdin.
 

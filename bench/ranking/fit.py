@@ -27,17 +27,17 @@ FOLDS = 6
 HITS, DISTINCT_HITS, REPEAT_COST = 10, 5, (5.0, 0.4)
 # Signals that are left out together, by patterns of their names.
 GROUPS = {
-    "best chunks' text": "Chunk|Chunk[A-Z].*|NextChunks|TypeChunk|Joint",
+    "best chunks' text": "Chunk|Chunk[A-Z].*|NextChunks|TypeChunk|Joint|Local.*",
     "definitions' names": "Name|NameSpelled|NameLead|Spelled|Outline",
     "whole file's text": "Whole.*|Cover|Topic",
     "file's name and folder": "Stem.*|Folder",
     "exact definitions": "Defines.*|.*Mentioned.*",
     "title and first words": ".*Lead",
-    "joined pairs": ".*Pairs?",
+    "joined pairs": "Pair|CompoundLead",
     "paths and frames": "PathNamed|LastFrame|AtLine",
     "phrases": "Phrase",
-    "links between files": ".*ByHits|Tested",
-    "size and place": "Size|Chunks|Depth|.*Header|Index|Internal|Older|NoDefinitions",
+    "tests named for a file": "Tested",
+    "size and place": "Size|Chunks|Depth|Older|Bodies",
     "roles": "Test|Docs|Example|Other",
 }
 

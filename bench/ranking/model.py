@@ -1,5 +1,6 @@
 """Fits the weights by a listwise softmax. `src/search/rank/weights.rs` applies them."""
 
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -10,14 +11,15 @@ from scipy.optimize import minimize  # type: ignore[import-untyped]
 COLUMNS = ["name", "question", "plain", "report", "question+v", "plain+v"]
 # Columns that are drawn towards each other, so that a small set borrows from the others.
 KIN = [(0, 1), (1, 2), (1, 3), (1, 4), (2, 5)]
-SHRINK, PULL = 0.02, 0.2
+SHRINK, PULL = 0.01, 0.2
+# A smaller set counts as if it had this many queries.
+SMALLEST_SET = 150
 # Above 0, a query that no weights could answer stops dragging them.
 PATIENCE = 0.3
 # Evidence can only count for a file, but these may count against it. No labelled query asks for a
 # test or a manual, so those bounds are choices.
 BOUNDS: dict[str, tuple[float | None, float | None]] = {
-    **dict.fromkeys(["Size", "Chunks", "Depth", "Header", "Type", "Callable"], (None, None)),
-    **dict.fromkeys(["HasHeader", "Index", "Internal", "NoDefinitions"], (None, 0)),
+    **dict.fromkeys(["Size", "Chunks", "Depth", "Type", "Callable", "Bodies"], (None, None)),
     **dict.fromkeys(["Test", "Docs", "Example", "Other"], (-8, -2)),
     "Older": (-4, 0),
     "Asked": (2, 2),
@@ -27,7 +29,9 @@ FOR_NAMES = dict.fromkeys(
     ["DefinesType", "DefinesFunction", "DefinesOther", "DefinesMember", "PathNamed"], (3, None)
 )
 # Questions are about small, plainly named files more often than faults lie in them.
-NOT_FOR_REPORTS = ["Size", "Chunks", "Depth", "Index"]
+NOT_FOR_REPORTS = ["Size", "Chunks"]
+# A report shares many words with tests and manuals, and is all but never mended there.
+FOR_REPORTS = dict.fromkeys(["Test", "Docs", "Example", "Other"], (-12, -8))
 
 
 @dataclass
@@ -95,11 +99,12 @@ def fit(names: Names, samples: Sequence[Sample], without: frozenset[str] = froze
 
 def file_lists(samples: Sequence[Sample]) -> Lists:
     lists = []
+    sizes = Counter(it.set_name for it in samples if not it.has_vectors)
     for it in samples:
         is_relevant = np.array([path in it.label["relevant"] for path in it.paths], dtype=bool)
         for right in np.flatnonzero(is_relevant):
             rows = np.concatenate([[right], np.flatnonzero(~is_relevant)])
-            share = 1 / len(it.label["relevant"])
+            share = max(1, SMALLEST_SET / sizes[it.set_name]) / len(it.label["relevant"])
             lists.append((it, it.signals[rows], (rows == right).astype(float), share))
     return Lists(lists)
 
@@ -151,7 +156,8 @@ def solve(
     bounds = [(None, None) if fits_gate else (value, value) for value in gate.ravel()]
     for column, uses in zip(COLUMNS, is_used):
         own = {**BOUNDS, **(FOR_NAMES if column == "name" else {})}
+        own |= FOR_REPORTS if column == "report" and fits_gate else {}
         bounds += [own.get(it, (0, None)) if used else (0, 0) for it, used in zip(names, uses)]
     start = np.concatenate([gate.ravel(), np.full(shape, 0.3).ravel()])
-    found = minimize(objective, start, jac=True, bounds=bounds, options={"maxiter": 120})
+    found = minimize(objective, start, jac=True, bounds=bounds, options={"maxiter": 200})
     return split(found.x)

@@ -1,7 +1,7 @@
-//! What a file is for, by the conventions of its path.
+//! What a file is for, by the conventions of its path and the marks in its header.
 
-use crate::fs::{self, file_name, parent};
-use crate::syntax::Language;
+use crate::fs::{file_name, parent};
+use crate::syntax::{Language, is_test_file, is_test_folder};
 use crate::text::{self, words};
 
 /// In the order in which answers list them.
@@ -27,7 +27,6 @@ const VENDORED_FOLDERS: &[&str] = &[
     "3rdparty",
     "deps",
     "extern",
-    "cextern",
     "node_modules",
     "site-packages",
     "bower_components",
@@ -53,8 +52,8 @@ const GENERATED_ENDINGS: &[&str] = &[
     ".generated.ts",
     ".bundle.js",
 ];
-const TEST_FOLDERS: &[&str] =
-    &["testing", "testdata", "__tests__", "__mocks__", "__snapshots__", "spec", "e2e", "selftests"];
+/// What tests use, although no runner looks for tests there.
+const TEST_SUPPORT_FOLDERS: &[&str] = &["testing", "testdata", "__mocks__", "__snapshots__"];
 const EXAMPLE_FOLDERS: &[&str] = &[
     "example",
     "examples",
@@ -67,7 +66,6 @@ const EXAMPLE_FOLDERS: &[&str] = &[
     "benches",
     "benchmark",
     "benchmarks",
-    "docs_src",
     "doc",
     "docs",
     "documentation",
@@ -122,7 +120,8 @@ impl Role {
         let name = file_name(path);
         let lower = name.to_ascii_lowercase();
         let (stem, suffix) = lower.rsplit_once('.').unwrap_or((&lower, ""));
-        let folders = parent(path).to_ascii_lowercase();
+        // `com/example` is the package that the JVM's project templates start in.
+        let folders = parent(path).to_ascii_lowercase().replace("com/example", "com");
         let lies_in = |names: &[&str]| folders.split('/').any(|folder| names.contains(&folder));
         let is_build_file = lower == "cmakelists.txt" || lower.starts_with("requirements");
         if lies_in(VENDORED_FOLDERS) || (matches!(suffix, "js" | "css") && has_version(stem)) {
@@ -130,7 +129,7 @@ impl Role {
         } else if lies_in(GENERATED_FOLDERS) || GENERATED_ENDINGS.iter().any(|e| lower.ends_with(e))
         {
             Self::Generated
-        } else if lies_in(TEST_FOLDERS) || parent(path).split('/').any(is_test_folder) {
+        } else if lies_in(TEST_SUPPORT_FOLDERS) || parent(path).split('/').any(is_test_folder) {
             Self::Test
         } else if (DOCS_SUFFIXES.contains(&suffix) && !is_build_file)
             || (Language::from_path(path).is_none() && DOCS_NAMES.contains(&stem))
@@ -143,7 +142,7 @@ impl Role {
                 || CONFIG_SUFFIXES.contains(&suffix))
         {
             Self::Config
-        } else if is_test_file(name) {
+        } else if is_test_file(path) || ["test", "tests", "conftest"].contains(&stem) {
             Self::Test
         } else if lies_in(EXAMPLE_FOLDERS) || stem.ends_with("_benchmark") {
             Self::Example
@@ -156,8 +155,14 @@ impl Role {
 /// Whether the text says that a program wrote it, or is packed as only programs do.
 pub(super) fn looks_generated(text: &str, line_count: u32) -> bool {
     let head = text::head(text, 600).to_ascii_lowercase();
+    let forbids_edits = head.contains("do not edit") || head.contains("do not modify");
+    let is_about_itself = |line: &str| {
+        let claims = ["this file is", "this file was", "this file has been"];
+        let mut rest = claims.iter().filter_map(|claim| line.split_once(claim));
+        rest.any(|(_, rest)| words::split(rest).take(3).any(|word| word.ends_with("generated")))
+    };
     head.contains("@generated")
-        || (head.contains("generated") && head.contains("do not edit"))
+        || (head.contains("generated") && (forbids_edits || head.lines().any(is_about_itself)))
         || (text.len() > 5000 && text.len() / line_count.max(1) as usize > 500)
 }
 
@@ -167,42 +172,24 @@ fn has_version(stem: &str) -> bool {
         .is_some_and(|(_, last)| last.starts_with(char::is_numeric) && last.contains('.'))
 }
 
-/// `tests`, `Shop.Tests`, `commonTest`, `test_suite`.
-fn is_test_folder(name: &str) -> bool {
-    let is_test =
-        |part: &str| part.eq_ignore_ascii_case("test") || part.eq_ignore_ascii_case("tests");
-    name.contains("est") && words::parts(name).any(is_test)
-}
-
-/// `test_cart.py`, `cart_test.go`, `cart.spec.ts`, `CartTests.cs`, `tests.rs`, `conftest.py`.
-fn is_test_file(name: &str) -> bool {
-    let stem = fs::stem(name);
-    let endings = [
-        "_test",
-        "_tests",
-        "-test",
-        ".test",
-        "_unittest",
-        "_spec",
-        ".spec",
-        "Test",
-        "Tests",
-        "Spec",
-    ];
-    ["test_", "test-"].iter().any(|start| stem.starts_with(start))
-        || endings.iter().any(|ending| stem.ends_with(ending))
-        || ["test", "tests", "conftest"].contains(&stem)
-}
-
 #[cfg(test)]
 mod tests {
     use super::Role::{self, *};
+
+    #[test]
+    fn a_header_tells_a_generated_file_from_its_generator() {
+        let is_generated = |head| super::looks_generated(head, 1);
+        assert!(is_generated("// Code generated by stringer. DO NOT EDIT."));
+        assert!(is_generated("# This file was automatically generated from grammar.y"));
+        assert!(!is_generated("# This file is the script by which tables are generated."));
+    }
 
     #[test]
     fn paths_tell_roles() {
         let expected = [
             ("src/latest/contest.py", Source),
             ("web/App.vue", Source),
+            ("src/main/java/com/example/App.java", Source),
             ("pkg/cart_test.go", Test),
             ("Shop.Tests/Cart.cs", Test),
             ("docs/guide.md", Docs),

@@ -22,7 +22,7 @@ const COMMON_FILES: &[&str] = &[
     "test_*", "test-*", "*_test", "*_tests", "*-test", "*.test", "*_spec", "*.spec", "*Test",
     "*Tests", "*Spec",
 ];
-const TEST_FOLDERS: &[&str] = &["__tests__", "spec", "e2e", "selftests"];
+const TEST_FOLDERS: &[&str] = &["__tests__", "spec", "e2e"];
 /// Inside a folder of tests, these hold what the tests use.
 const SUPPORT_FOLDERS: &[&str] = &["fixtures", "support", "helpers", "testdata", "common"];
 

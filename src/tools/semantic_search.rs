@@ -6,8 +6,9 @@ use super::{Answer, Call, Effect, FilePattern, Text, Tool, arguments, choices, r
 use crate::embed::Key;
 use crate::index::{File, Role};
 use crate::search::Scope;
-use crate::search::rank::{self, Category, Filter, Hit, Query, Shape, Weighed, excerpt};
+use crate::search::rank::{self, Category, ChunkKind, Filter, Hit, Query, Weighed, excerpt};
 use crate::text::{Lines, clip, count};
+use crate::vectors::Similarities;
 
 pub struct SemanticSearch;
 
@@ -66,16 +67,12 @@ impl Tool for SemanticSearch {
         call.wait_for_index();
         call.search(&args.file_pattern, |scope| {
             let (mut answer, key) = (call.answer(), args.api_key.as_deref().and_then(Key::new));
-            let vectors = query.uses_vectors().then(|| call.workspace.similarities(text, key, scope.snapshot));
-            let vectors = vectors.unwrap_or(Ok(None)).unwrap_or_else(|error| {
-                answer.note(format!("Ranked by keywords alone: {}", clip(&format!("{error:#}"), 250)));
-                None
-            });
+            let vectors = similarities(&mut answer, call, scope, &query, text, key);
             let ranking = rank::rank(scope, &query, &filter, vectors.as_ref(), most);
             let entries = ranking.hits.iter().enumerate().filter_map(|(place, hit)| entry(hit, place, &ranking.terms));
             let shown = answer.extend(entries);
             if ranking.hits.is_empty() {
-                let filtered = if filter.category.is_some() || filter.shape.is_some() { " with these filters" } else { "" };
+                let filtered = if filter.category.is_some() || filter.kind.is_some() { " with these filters" } else { "" };
                 let searched = render::searched(call, scope);
                 let advice = scope.files().next().map_or("", |_| " Try other words, or grep.");
                 answer.push(format!("Nothing matches{filtered} {searched}.{advice}"));
@@ -92,6 +89,23 @@ impl Tool for SemanticSearch {
     }
 }
 
+/// How near each chunk is to the query, if there are vectors. Their failure is only noted.
+pub(super) fn similarities(
+    answer: &mut Answer,
+    call: &Call,
+    scope: &Scope,
+    query: &Query,
+    text: &str,
+    key: Option<Key>,
+) -> Option<Similarities> {
+    let found =
+        query.uses_vectors().then(|| call.workspace.similarities(text, key, scope.snapshot));
+    found?.unwrap_or_else(|error| {
+        answer.note(format!("Ranked by keywords alone: {}", clip(&format!("{error:#}"), 250)));
+        None
+    })
+}
+
 fn filter(args: &Arguments) -> Filter {
     Filter {
         category: args.category.map(|category| match category {
@@ -99,11 +113,11 @@ fn filter(args: &Arguments) -> Filter {
             CategoryChoice::Test => Category::Test,
             CategoryChoice::Docs => Category::Docs,
         }),
-        shape: args.filter_type.map(|filter_type| match filter_type {
-            FilterType::Class | FilterType::ClassHeader => Shape::Class,
-            FilterType::Function => Shape::Function,
-            FilterType::Method => Shape::Method,
-            FilterType::Context => Shape::Context,
+        kind: args.filter_type.map(|filter_type| match filter_type {
+            FilterType::Class | FilterType::ClassHeader => ChunkKind::Class,
+            FilterType::Function => ChunkKind::Function,
+            FilterType::Method => ChunkKind::Method,
+            FilterType::Context => ChunkKind::Context,
         }),
     }
 }
@@ -131,7 +145,7 @@ fn entry(Hit { file, chunk, definition }: &Hit, place: usize, terms: &[Weighed])
 }
 
 /// Large data files are worth a mention only when nothing better was found.
-fn note_gaps(answer: &mut Answer, call: &Call, scope: &Scope, is_poor: bool) {
+pub(super) fn note_gaps(answer: &mut Answer, call: &Call, scope: &Scope, is_poor: bool) {
     let could_matter = |file: &File| {
         is_poor
             || scope.glob.is_some()

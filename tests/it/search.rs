@@ -146,14 +146,88 @@ fn hits_are_spread_over_files_before_any_file_repeats() {
     assert_eq!(from_header, [true, false, false, false, false, true, true, true, true, true]);
 }
 
+/// The files of the hits, in order.
+fn files(project: &Project, query: &str) -> Vec<String> {
+    let mut server = project.serve();
+    server.wait_for_index();
+    let found = hits(&mut server, json!({"query": query}));
+    found.iter().map(|hit| hit.split(':').next().unwrap().to_owned()).collect()
+}
+
+#[test]
+fn a_file_that_joins_others_ranks_below_them() {
+    let function = |topic: &str, size: usize| {
+        let steps = "    total += weigh_parcel(parcel, scale);\n".repeat(5 + size);
+        format!("int {topic}_{size}(int parcel) {{\n{steps}}}\n\n")
+    };
+    let (project, mut joined) = (Project::new(&[]), String::new());
+    for (at, topic) in ["customs", "postage", "routing"].into_iter().enumerate() {
+        let text: String = (4 * at..4 * at + 4).map(|size| function(topic, size)).collect();
+        project.write(&format!("lib/part{at}.c"), &text);
+        joined += &text;
+    }
+    project.write("parcel.c", joined);
+    let report = "Parcels get the wrong weight\n\nThe total for customs and postage is too high \
+        when the scale is used, and routing then sends the parcel by freight. It was right before.";
+    let found = files(&project, report);
+    assert_eq!(found.iter().position(|path| path == "parcel.c"), Some(3), "{found:?}");
+}
+
+#[test]
+fn git_attributes_tell_a_role() {
+    let text = "def parse_header(line):\n    return line\n";
+    let project = Project::new(&[("a/header.py", text), ("b/header.py", text)]);
+    assert_eq!(files(&project, "parse a header")[0], "a/header.py");
+    for rules in
+        ["a/** linguist-generated", "*.py linguist-vendored=true\r\nb/* -linguist-vendored"]
+    {
+        project.write(".gitattributes", rules);
+        assert_eq!(files(&project, "parse a header")[0], "b/header.py", "{rules}");
+    }
+}
+
+#[test]
+fn a_test_folder_without_tests_is_a_library() {
+    let project = Project::new(&[
+        ("web/test/client.py", "def follow_redirect(reply):\n    return reply.redirect\n"),
+        ("web/views.py", "def page(reply):\n    # May follow a redirect.\n    return reply\n"),
+    ]);
+    assert_eq!(files(&project, "follow a redirect")[0], "web/test/client.py");
+    project.write("web/test/test_views.py", "def test_page():\n    assert page\n");
+    assert_eq!(files(&project, "follow a redirect")[0], "web/views.py");
+}
+
+#[test]
+fn a_fuller_question_finds_what_a_short_one_does() {
+    let routine = |name| {
+        format!(
+            "def {name}(worker):\n    # An idle worker takes tasks from the scheduler.\n    worker.tasks.poll()\n\n"
+        )
+    };
+    let mut text: String = ["run", "park", "wake", "drain", "close"].map(routine).concat();
+    text += "def steal(worker):\n    return others(worker).pop()\n";
+    let project = Project::new(&[("scheduler/worker.py", &text)]);
+    let mut server = project.serve();
+    server.wait_for_index();
+    for query in [
+        "how does stealing work",
+        "how does an idle worker steal tasks from other workers in the scheduler",
+    ] {
+        let found = hits(&mut server, json!({"query": query}));
+        assert!(found[0].ends_with("function steal"), "{query}: {found:?}");
+    }
+}
+
 #[test]
 fn odd_queries_get_an_answer() {
     let project = shop();
     let mut server = project.serve();
     let long = "é/ü. `a.b` \"x y z\" <!-- ".repeat(5000);
-    for query in
-        ["the", "?", " ", "...", "::", "a.", "<!-- -->", "\n\n", "İ ǅ ß", "--", "v1/", &long]
-    {
+    let (unspaced, modules) = ("按国家查找税率".repeat(9000), "a::b ".repeat(39_000));
+    for query in [
+        "the", "?", " ", "...", "::", "a.", "<!-- -->", "\n\n", "İ ǅ ß", "--", "v1/", &long,
+        &unspaced, &modules,
+    ] {
         server.ok("semantic_search", json!({"query": query}));
     }
     let refusal = server.error("semantic_search", json!({"query": "word ".repeat(50_000)}));

@@ -32,18 +32,15 @@ const DECOY: &str = "other/misc.py";
 const TARGET: &str = "app/retry_queue.py";
 
 /// Every file has `widget`, so that a query with it lists them all.
-const FILES: [(&str, &str); 16] = [
+const FILES: [(&str, &str); 13] = [
     (TARGET, QUEUE),
     (DECOY, "def unrelated():\n    return 1\n"),
     ("app/backoff.py", "def next_delay(attempt):\n    return 2 ** attempt\n"),
     ("app/netconf.py", "def load():\n    pass\n"),
-    ("app/__init__.py", "def load():\n    pass\n"),
     ("app/internal/deep/util.py", "def load():\n    pass\n"),
     ("api/v1/view.py", "def load():\n    pass\n"),
     ("api/v2/view.py", "def load():\n    pass\n"),
-    ("page.html", "<p>Hello</p>\n"),
-    ("lib/ring.h", "void spin();\n"),
-    ("lib/ring.cc", "void spin() {}\n"),
+    ("lib/ring.cc", "void spin() {\n\n\n\n\n}\n"),
     ("lib/wheel.rs", "fn spin() {}\n\nmod tests {\n    fn spin_works() {}\n}\n"),
     ("tests/test_backoff.py", "def test_jitter():\n    assert jitter\n"),
     ("docs/guide.md", "Words.\n"),
@@ -57,14 +54,14 @@ const OF_FILES: &[(&[OfFile], &str, &str)] = {
     &[
         (
             &[
-                Chunk, ChunkLead, NextChunks, ChunkCover, Joint, Whole, WholeExact, WholeLead,
-                Cover, Topic,
+                Chunk, ChunkLead, NextChunks, ChunkCover, Joint, Whole, WholeLead, Cover, Topic,
+                ChunkCode, WholeCode,
             ],
             "job",
             TARGET,
         ),
         (&[ChunkProse, TypeChunk], "failed", TARGET),
-        (&[Name, NameSpelled, NamePair, Outline, Pairs], "pushing jobs", TARGET),
+        (&[NameSpelled, Outline, CompoundLead], "pushing jobs", TARGET),
         (&[Stem, StemLead, StemAll, StemWhole, StemRare, StemOwn], "retry queues", TARGET),
         (&[StemLetters], "network configuration", "app/netconf.py"),
         (&[Folder], "app", TARGET),
@@ -75,15 +72,11 @@ const OF_FILES: &[(&[OfFile], &str, &str)] = {
         (&[PathNamed, LastFrame], TRACEBACK, TARGET),
         (&[PathNamed], "app.backoff.missing", "app/backoff.py"),
         (&[Phrase], "worker stopped answering", TARGET),
-        (&[UsedByHits, NamedByHits], "drain", "app/backoff.py"),
         (&[Tested], "jitter", "app/backoff.py"),
         (&[Size, Chunks], "", TARGET),
-        (&[Depth, Internal], "", "app/internal/deep/util.py"),
-        (&[Header], "", "lib/ring.h"),
-        (&[HasHeader], "", "lib/ring.cc"),
-        (&[Index], "", "app/__init__.py"),
+        (&[Bodies], "", "lib/ring.cc"),
+        (&[Depth], "", "app/internal/deep/util.py"),
         (&[Older], "", "api/v1/view.py"),
-        (&[NoDefinitions], "", "page.html"),
         (&[Test], "", "tests/test_backoff.py"),
         (&[Docs], "", "docs/guide.md"),
         (&[Example], "", "examples/demo.py"),
@@ -96,9 +89,9 @@ const OF_FILES: &[(&[OfFile], &str, &str)] = {
 const OF_CHUNKS: &[(&[OfChunk], &str, &str, u32)] = {
     use OfChunk::*;
     &[
-        (&[Text, Lead, Cover, CoverExact], "append", TARGET, 9),
+        (&[Text, Lead, Cover, CoverExact, Code, Local], "append", TARGET, 9),
         (&[Prose, Type], "failed", TARGET, 6),
-        (&[Name, NameLead, Spelled, Pair, NamePair, Callable], "pushing jobs", TARGET, 9),
+        (&[Name, NameLead, Spelled, Pair, LocalName, Callable], "pushing jobs", TARGET, 9),
         (&[Mentioned, MentionedLead], "push_job", TARGET, 9),
         (&[Scope, OwnerMentioned], "RetryQueue", TARGET, 9),
         (&[AtLine], TRACEBACK, TARGET, 12),
@@ -137,7 +130,10 @@ impl Bench {
         ];
         let matches = Flags::augment_args(Command::new("test")).get_matches_from(line);
         let settings = Flags::from_arg_matches(&matches).unwrap().settings().unwrap();
-        Self { workspace: Workspaces::open(settings).unwrap().first(), _project: project }
+        let workspace = Workspaces::open(settings).unwrap().first();
+        workspace.start();
+        workspace.wait_for_index(None, &Control::default());
+        Self { workspace, _project: project }
     }
 
     fn measure<T>(&self, query: &str, read: impl Fn(&Shortlist) -> T) -> T {

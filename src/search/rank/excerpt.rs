@@ -42,7 +42,8 @@ pub fn telling_lines(
     chosen
 }
 
-fn terms_in<'a>(line: &str, terms: &'a [Weighed]) -> Vec<&'a Weighed> {
+/// The query's terms that a line holds, one for each concept.
+pub fn terms_in<'a>(line: &str, terms: &'a [Weighed]) -> Vec<&'a Weighed> {
     let mut found: Vec<&Weighed> = Vec::new();
     words::for_each_word(head(line, READ_BYTES), |word| {
         words::for_each_unstemmed_term(word, |part| {

@@ -7,7 +7,7 @@ use crate::syntax::Kind;
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Filter {
     pub category: Option<Category>,
-    pub shape: Option<Shape>,
+    pub kind: Option<ChunkKind>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -18,7 +18,7 @@ pub enum Category {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Shape {
+pub enum ChunkKind {
     Class,
     Function,
     Method,
@@ -36,11 +36,11 @@ impl Filter {
             Category::Docs => role == Role::Docs,
         });
         in_category
-            && self.shape.is_none_or(|shape| match chunk.kind() {
-                Some(Kind::Function) => shape == Shape::Function,
-                Some(Kind::Method) => shape == Shape::Method,
-                Some(kind) if kind.is_type() => shape == Shape::Class,
-                _ => shape == Shape::Context,
+            && self.kind.is_none_or(|wanted| match chunk.kind() {
+                Some(Kind::Function) => wanted == ChunkKind::Function,
+                Some(Kind::Method) => wanted == ChunkKind::Method,
+                Some(kind) if kind.is_type() => wanted == ChunkKind::Class,
+                _ => wanted == ChunkKind::Context,
             })
     }
 }

@@ -4,18 +4,19 @@ pub mod excerpt;
 mod filter;
 mod postings;
 mod query;
+mod roles;
 mod shortlist;
 pub mod signals;
 mod weights;
 
-pub use filter::{Category, Filter, Shape};
+pub use filter::{Category, ChunkKind, Filter};
 pub use postings::Weighed;
 pub use query::Query;
 pub use shortlist::{Shortlist, shortlist};
 
 use super::Scope;
-use crate::index::File;
 use crate::index::segment::format::StoredChunk;
+use crate::index::{File, Role};
 use crate::vectors::Similarities;
 use signals::{Candidate, Evidence, OfFile};
 use weights::Weights;
@@ -42,6 +43,24 @@ pub struct Hit<'a> {
     pub definition: Option<usize>,
 }
 
+/// The files that fit a query, best first, before any hits are chosen from them.
+pub struct Scores<'a> {
+    files: Vec<(f32, Candidate<'a>)>,
+    weights: Weights,
+    pub terms: Vec<Weighed>,
+    pub is_weak: bool,
+}
+
+/// A hit's score in its parts, each a logarithm of odds.
+pub struct ScoredHit<'a> {
+    pub hit: Hit<'a>,
+    pub role: Role,
+    pub of_file: f32,
+    pub of_chunk: f32,
+    /// The score of the best chunk in its file.
+    pub of_best_chunk: f32,
+}
+
 pub fn rank<'a>(
     scope: &Scope<'a>,
     query: &Query,
@@ -49,51 +68,64 @@ pub fn rank<'a>(
     vectors: Option<&Similarities>,
     most: usize,
 ) -> Ranking<'a> {
-    let Shortlist { candidates, signals, postings } =
-        shortlist(scope, query, filter, vectors, most);
-    let weights = Weights::blended(query, &signals, vectors.is_some());
-    let mut files: Vec<(f32, Candidate)> =
-        candidates.into_iter().map(|it| (weights.of_file(&it.signals), it)).collect();
-    files.sort_by(|a, b| b.0.total_cmp(&a.0).then(a.1.file.id.cmp(&b.1.file.id)));
-    files.truncate(most);
-
+    let scores = Scores::new(scope, query, filter, vectors, most);
     let repeat_cost = REPEAT_COST.0 + (REPEAT_COST.1 - REPEAT_COST.0) * query.report_share;
     let mut hits = Vec::new();
-    for (place, (score, candidate)) in files.iter().enumerate() {
-        for (repeat, evidence) in
-            best_chunks(candidate, &weights).into_iter().take(most).enumerate()
-        {
+    for (place, own) in scores.by_file().enumerate() {
+        for (repeat, it) in own.into_iter().take(most).enumerate() {
             let is_reserved = repeat == 0 && place < DISTINCT_HITS;
             let score =
-                if is_reserved { f32::INFINITY } else { score - repeat as f32 * repeat_cost };
-            hits.push((
-                score,
-                Hit {
-                    file: candidate.file,
-                    chunk: evidence.chunk,
-                    definition: evidence.definition(),
-                },
-            ));
+                if is_reserved { f32::INFINITY } else { it.of_file - repeat as f32 * repeat_cost };
+            hits.push((score, it.hit));
         }
     }
     hits.sort_by(|a, b| b.0.total_cmp(&a.0));
-    let is_weak =
-        files.first().is_some_and(|(_, best)| is_weak(best, postings.unknown_share, vectors));
     Ranking {
         hits: hits.into_iter().take(most).map(|(_, hit)| hit).collect(),
-        terms: postings.terms,
-        is_weak,
+        terms: scores.terms,
+        is_weak: scores.is_weak,
     }
 }
 
-/// Best first, and one for each definition.
-fn best_chunks<'a, 'b>(candidate: &'b Candidate<'a>, weights: &Weights) -> Vec<&'b Evidence<'a>> {
-    let mut chunks: Vec<(f32, &Evidence)> =
-        candidate.chunks.iter().map(|it| (weights.of_chunk(&it.signals), it)).collect();
-    chunks.sort_by(|a, b| b.0.total_cmp(&a.0));
-    let mut seen = foldhash::HashSet::default();
-    let chunks = chunks.into_iter().map(|(_, evidence)| evidence);
-    chunks.filter(|it| it.definition().is_none_or(|definition| seen.insert(definition))).collect()
+impl<'a> Scores<'a> {
+    /// For the best `most` files.
+    pub fn new(
+        scope: &Scope<'a>,
+        query: &Query,
+        filter: &Filter,
+        vectors: Option<&Similarities>,
+        most: usize,
+    ) -> Self {
+        let Shortlist { candidates, signals, postings } =
+            shortlist(scope, query, filter, vectors, most);
+        let weights = Weights::blended(query, &signals, vectors.is_some());
+        let mut files: Vec<(f32, Candidate)> =
+            candidates.into_iter().map(|it| (weights.of_file(&it.signals), it)).collect();
+        files.sort_by(|a, b| b.0.total_cmp(&a.0).then(a.1.file.id.cmp(&b.1.file.id)));
+        files.truncate(most);
+        let is_weak =
+            files.first().is_some_and(|(_, best)| is_weak(best, postings.unknown_share, vectors));
+        Self { files, weights, terms: postings.terms, is_weak }
+    }
+
+    /// Each file's hits, best first and one for each definition.
+    pub fn by_file(&self) -> impl Iterator<Item = Vec<ScoredHit<'a>>> {
+        self.files.iter().map(|(of_file, Candidate { file, role, chunks, .. })| {
+            let mut chunks: Vec<(f32, &Evidence)> =
+                chunks.iter().map(|it| (self.weights.of_chunk(&it.signals), it)).collect();
+            chunks.sort_by(|a, b| b.0.total_cmp(&a.0));
+            let mut seen = foldhash::HashSet::default();
+            chunks.retain(|(_, it)| it.definition().is_none_or(|own| seen.insert(own)));
+            let scored = |&(of_chunk, it): &(f32, &Evidence<'a>)| ScoredHit {
+                hit: Hit { file: *file, chunk: it.chunk, definition: it.definition() },
+                role: *role,
+                of_file: *of_file,
+                of_chunk,
+                of_best_chunk: chunks[0].0,
+            };
+            chunks.iter().map(scored).collect()
+        })
+    }
 }
 
 fn is_weak(best: &Candidate, unknown_share: f32, vectors: Option<&Similarities>) -> bool {

@@ -1,7 +1,7 @@
 //! Where a query's terms occur, and what each is worth.
 
 use super::Filter;
-use super::query::{Query, Shape, Term};
+use super::query::{Form, Query, Term};
 use crate::index::segment::format::Posting;
 use crate::index::{Role, Snapshot, Totals};
 use crate::work::parallel;
@@ -27,7 +27,7 @@ pub struct Weighed {
     pub concept: usize,
     pub text: String,
     pub is_related: bool,
-    pub shape: Shape,
+    pub form: Form,
     pub trust: f32,
     pub lead: f32,
     /// By its rarity among chunks, and among files.
@@ -42,6 +42,8 @@ pub struct Weighed {
 pub struct Occurrence {
     pub term: u32,
     pub posting: Posting,
+    /// The term's share of what tells this file's chunks apart.
+    pub local: f32,
 }
 
 /// Where one term occurs.
@@ -96,7 +98,7 @@ impl Postings {
                     concept: index,
                     text: term.text.clone(),
                     is_related: term.is_related,
-                    shape: concept.shape,
+                    form: concept.form,
                     trust: term.trust,
                     lead: concept.lead,
                     worth,
@@ -105,7 +107,7 @@ impl Postings {
                 });
                 all.occurrences.push(spread.admitted);
             }
-            if concept.shape != Shape::Pair {
+            if concept.form != Form::Pair {
                 all.total += best;
                 all.lead_total += best * concept.lead;
                 if own.is_none() {

@@ -1,12 +1,12 @@
 //! Narrowing a workspace to the files worth scoring, and measuring every signal of those.
 
-use super::Filter;
 use super::postings::{Occurrence, Postings};
 use super::query::Query;
 use super::signals::{
-    Candidate, OfChunk, OfFile, OfQuery, QuerySignals, links, names, paths, phrases, standing,
-    stems, text,
+    Candidate, OfChunk, OfFile, OfQuery, QuerySignals, names, paths, phrases, standing, stems,
+    tested, text,
 };
+use super::{Filter, roles};
 use crate::index::Role;
 use crate::search::Scope;
 use crate::vectors::Similarities;
@@ -51,11 +51,12 @@ pub fn shortlist<'a>(
     listed.extend(&invited);
 
     let mut candidates = measure_words(scope, listed, &postings);
+    roles::refine(&mut candidates, snapshot);
     candidates.sort_by(|a, b| b.rough_score().total_cmp(&a.rough_score()));
     // Source and the rest have places of their own, so that neither crowds out the other.
     let mut places = [SHORT_LIST.max(wanted), (SHORT_LIST / 3).max(wanted)];
     candidates.retain(|it| {
-        let left = &mut places[usize::from(it.file.role() != Role::Source)];
+        let left = &mut places[usize::from(it.role != Role::Source)];
         std::mem::replace(left, left.saturating_sub(1)) > 0
             || invited.binary_search(&it.file.id).is_ok()
     });
@@ -65,7 +66,7 @@ pub fn shortlist<'a>(
         names::measure(candidate, &definers);
     }
     candidates.sort_by(|a, b| b.rough_score().total_cmp(&a.rough_score()));
-    links::follow_hits(&mut candidates, snapshot);
+    tested::measure(&mut candidates);
     phrases::measure(&mut candidates, &query.phrases);
     if let Some(vectors) = vectors {
         super::signals::vectors::measure(&mut candidates, vectors);
@@ -105,7 +106,7 @@ fn measure_words<'a>(
     for (term, occurrences) in (0..).zip(&postings.occurrences) {
         for &(file, posting) in occurrences {
             if let Some(own) = by_file.get_mut(slots[file as usize] as usize) {
-                own.push(Occurrence { term, posting });
+                own.push(Occurrence { term, posting, local: 0.0 });
             }
         }
     }
@@ -131,7 +132,7 @@ fn query_signals(query: &Query, postings: &Postings, candidates: &[Candidate]) -
     signals[OfQuery::Length] = (query.word_count as f32).ln_1p() - 2.0;
     signals[OfQuery::StopWords] = query.stop_word_share;
     signals[OfQuery::Unknown] = postings.unknown_share;
-    for candidate in candidates.iter().filter(|it| it.file.role() == Role::Source) {
+    for candidate in candidates.iter().filter(|it| it.role == Role::Source) {
         let own = &candidate.signals;
         signals.raise(OfQuery::Defines, own[OfFile::DefinesType].max(own[OfFile::DefinesFunction]));
         signals.raise(OfQuery::StemAll, own[OfFile::StemAll].min(1.0));

@@ -1,7 +1,6 @@
 //! What a query names outright: identifiers, paths, traceback frames and quoted messages.
 
 use crate::fs::file_name;
-use crate::index::Role;
 use crate::search::symbols::Name;
 use crate::syntax::Language;
 use crate::text::words;
@@ -24,7 +23,7 @@ pub struct Mention {
 }
 
 /// A file or module, by the last parts of its path.
-pub struct Place {
+pub struct MentionedPath {
     /// Without a suffix if it was written as a module.
     pub parts: Vec<String>,
     pub is_module: bool,
@@ -80,8 +79,8 @@ pub fn mentions(text: &str, lead_at: impl Fn(usize) -> f32, is_short: bool) -> V
     found
 }
 
-/// In the order in which they are written.
-pub fn places(text: &str) -> Vec<Place> {
+/// In the order of the calls, if they are a traceback's frames.
+pub fn places(text: &str) -> Vec<MentionedPath> {
     let mut found = Vec::new();
     for (at, token) in tokens(text, "_./\\-:") {
         let path = token.replace("::", ".").replace('\\', "/");
@@ -96,16 +95,20 @@ pub fn places(text: &str) -> Vec<Place> {
         if !file_name(path).contains('.') || path.starts_with(char::is_numeric) {
             continue;
         }
-        let after = text[at..].split_once(file_name(path)).map_or("", |(_, after)| after);
+        let end = token.find(file_name(path)).map(|start| at + start + file_name(path).len());
+        let after = end.map_or("", |end| &text[end..]);
         let number = ["\", line ", ":", "#L", "("].iter().find_map(|mark| after.strip_prefix(mark));
         let line =
             number.and_then(|rest| rest.split(|c: char| !c.is_ascii_digit()).next()?.parse().ok());
-        found.push(Place { parts: split('/'), is_module: false, line });
+        found.push(MentionedPath { parts: split('/'), is_module: false, line });
         if !path.contains('/') && Language::from_path(path).is_none() {
-            found.push(Place { parts: split('.'), is_module: true, line: None });
+            found.push(MentionedPath { parts: split('.'), is_module: true, line: None });
         }
     }
-    // A traceback's last frames say most.
+    // The innermost frames say most. Python prints them last, and other runtimes first.
+    if !text.contains("\", line ") && !text.contains(": in ") {
+        found.reverse();
+    }
     found.drain(..found.len().saturating_sub(10 * MOST_PLACES));
     found
 }
@@ -149,35 +152,6 @@ pub fn phrases(text: &str, is_short: bool) -> Vec<String> {
         }
     }
     found
-}
-
-/// The kinds of file other than source that a short query asks for.
-pub fn asked_roles(text: &str) -> Vec<Role> {
-    const SIGNS: [(Role, &str); 6] = [
-        (
-            Role::Test,
-            "^test,^tests,test$,tests,tested,unit test,test for,test of,test that,test case,which test,specs,fixture",
-        ),
-        (
-            Role::Docs,
-            "doc,docs,documentation,documented,readme,changelog,tutorial,guide,release notes,faq,license",
-        ),
-        (Role::Example, "example,examples,demo,benchmark,benchmarks"),
-        (
-            Role::Config,
-            "config file,configuration file,settings file,ci,workflow,dockerfile,makefile,manifest,translations",
-        ),
-        (Role::Generated, "generated,minified,lockfile,lock file"),
-        (Role::Vendored, "vendor,vendored,third party,bundled"),
-    ];
-    let words: Vec<String> = words::parts(text).map(str::to_lowercase).collect();
-    let spaced = format!(" {} ", words.join(" "));
-    let shows = |sign: &str| match (sign.strip_prefix('^'), sign.strip_suffix('$')) {
-        (Some(first), _) => spaced.starts_with(&format!(" {first} ")),
-        (_, Some(last)) => spaced.ends_with(&format!(" {last} ")),
-        _ => spaced.contains(&format!(" {sign} ")),
-    };
-    SIGNS.iter().filter(|(_, signs)| signs.split(',').any(shows)).map(|(role, _)| *role).collect()
 }
 
 /// Runs of letters, digits and `joiners`, with their offsets.

@@ -3,10 +3,11 @@
 mod clues;
 mod lexicon;
 mod report;
+mod requests;
 
 use anyhow::{Result, ensure};
 
-pub use clues::{Mention, Place};
+pub use clues::{Mention, MentionedPath};
 
 use crate::index::Role;
 use crate::text::words;
@@ -22,7 +23,7 @@ const TITLE_WEIGHT: f32 = 2.0;
 pub struct Query {
     pub concepts: Vec<Concept>,
     pub mentions: Vec<Mention>,
-    pub places: Vec<Place>,
+    pub places: Vec<MentionedPath>,
     pub phrases: Vec<String>,
     pub asked_roles: Vec<Role>,
     /// The query is one identifier.
@@ -41,12 +42,12 @@ pub struct Concept {
     pub weight: f32,
     /// 1 in a report's title or at the start of a question, and less further on.
     pub lead: f32,
-    pub shape: Shape,
+    pub form: Form,
     count: u32,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Shape {
+pub enum Form {
     Word,
     /// An identifier of several words.
     Compound,
@@ -83,9 +84,9 @@ impl Query {
             let (lower, at) = (word.to_lowercase(), word.as_ptr().addr() - text.as_ptr().addr());
             words.push(Word { text: word, is_stop: lexicon::is_stop_word(&lower), lower, at });
         });
-        // Scripts without spaces give several words for each real one.
-        let word_count =
-            words.iter().filter(|word| word.text.starts_with(|c: char| c < '\u{3000}')).count();
+        // Scripts without spaces give each character and each pair, so four for a real word.
+        let unspaced = words.iter().filter(|word| word.text >= "\u{3000}").count();
+        let word_count = words.len() - unspaced + unspaced / 4;
         let stop_word_share =
             words.iter().filter(|word| word.is_stop).count() as f32 / words.len().max(1) as f32;
         if words.iter().all(|word| word.is_stop) {
@@ -96,11 +97,11 @@ impl Query {
             ((length - REPORT_WORDS.0) / (REPORT_WORDS.1 - REPORT_WORDS.0)).clamp(0.0, 1.0);
         let is_short = report_share < 0.5;
         let title_end = text.floor_char_boundary(text.find('\n').unwrap_or(text.len()).min(160));
+        let mut starts: Vec<usize> =
+            words.iter().filter(|word| !word.is_stop).map(|word| word.at).collect();
+        starts.sort_unstable();
         let lead_at = |at: usize| match is_short {
-            true => {
-                1.0 / (1.0
-                    + 0.5 * words.iter().filter(|it| !it.is_stop && it.at < at).count() as f32)
-            }
+            true => 1.0 / (1.0 + 0.5 * starts.partition_point(|&start| start < at) as f32),
             false => f32::from(at < title_end),
         };
         Ok(Self {
@@ -108,7 +109,7 @@ impl Query {
             mentions: clues::mentions(text, lead_at, is_short),
             places: clues::places(whole),
             phrases: clues::phrases(text, is_short),
-            asked_roles: if is_short { clues::asked_roles(text) } else { Vec::new() },
+            asked_roles: if is_short { requests::asked_roles(text) } else { Vec::new() },
             is_name: text.is_ascii() && !text.contains(char::is_whitespace),
             report_share,
             word_count,
@@ -131,7 +132,7 @@ fn concepts(words: &[Word], lead_at: &dyn Fn(usize) -> f32, is_short: bool) -> V
         let parts: Vec<String> = words::parts(word.text).map(str::to_lowercase).collect();
         if !word.is_stop {
             for part in parts.iter().filter(|part| part.len() > 1) {
-                let concept = all.add(part, Shape::Word, lead);
+                let concept = all.add(part, Form::Word, lead);
                 if parts.len() == 1 && lexicon::is_vague(part) {
                     concept.weight = 0.4;
                 } else if parts.len() > 1 && lexicon::is_stop_word(part) {
@@ -142,7 +143,7 @@ fn concepts(words: &[Word], lead_at: &dyn Fn(usize) -> f32, is_short: bool) -> V
                 }
             }
             if parts.len() > 1 {
-                all.add(&parts.concat(), Shape::Compound, lead).weight = 0.8;
+                all.add(&parts.concat(), Form::Compound, lead).weight = 0.8;
             }
         }
         let Some(next) = words.get(index + 1).filter(|_| expands && word.text.is_ascii()) else {
@@ -150,14 +151,14 @@ fn concepts(words: &[Word], lead_at: &dyn Fn(usize) -> f32, is_short: bool) -> V
         };
         let phrase = format!("{} {}", word.lower, next.lower);
         if !(lexicon::related(&phrase).is_empty() && lexicon::abbreviations(&phrase).is_empty()) {
-            all.add(if word.is_stop { &next.lower } else { &word.lower }, Shape::Word, lead)
+            all.add(if word.is_stop { &next.lower } else { &word.lower }, Form::Word, lead)
                 .expand(&phrase);
         }
         if let Some(next) =
             words[index + 1..].iter().take(3).find(|next| !next.is_stop).filter(|_| !word.is_stop)
         {
             let (first, second) = (word.lower.replace('_', ""), next.lower.replace('_', ""));
-            let pair = all.add(&[&*first, &second].concat(), Shape::Pair, lead);
+            let pair = all.add(&[&*first, &second].concat(), Form::Pair, lead);
             for (first, second) in [(&first, &second), (&second, &first)] {
                 // "parsing headers" is written `parse_header`, or `HeaderParser`.
                 let stem = words::stem(first);
@@ -185,24 +186,17 @@ struct Concepts {
 }
 
 impl Concepts {
-    fn add(&mut self, word: &str, shape: Shape, lead: f32) -> &mut Concept {
+    fn add(&mut self, word: &str, form: Form, lead: f32) -> &mut Concept {
         let text = words::stem(word);
         let at = *self.by_term.entry(text.clone()).or_insert(self.list.len());
         if at == self.list.len() {
             let terms = vec![Term { text, trust: 1.0, is_related: false }];
-            self.list.push(Concept {
-                word: word.into(),
-                terms,
-                weight: 1.0,
-                lead,
-                shape,
-                count: 0,
-            });
+            self.list.push(Concept { word: word.into(), terms, weight: 1.0, lead, form, count: 0 });
         }
         let concept = &mut self.list[at];
         concept.count += 1;
-        if concept.shape == Shape::Pair {
-            concept.shape = shape;
+        if concept.form == Form::Pair {
+            concept.form = form;
         }
         concept
     }

@@ -1,18 +1,18 @@
-//! The named signals from which scores are summed. `docs/search.md` shows what each is worth.
+//! The named signals from which scores are summed. `weights.txt` has what each is worth.
 
-pub mod links;
 pub mod names;
 pub mod paths;
 pub mod phrases;
 pub mod standing;
 pub mod stems;
+pub mod tested;
 pub mod text;
 pub mod vectors;
 
 use std::ops::{Index, IndexMut};
 
-use crate::index::File;
 use crate::index::segment::format::StoredChunk;
+use crate::index::{File, Role};
 
 /// Declares a kind of signal, with the names that the table of weights uses.
 macro_rules! signals {
@@ -71,25 +71,23 @@ signals! {
         ChunkProse,
         /// BM25 of the best chunk that is a type's.
         TypeChunk,
-        /// How much of the query one definition's name holds.
-        Name,
-        /// The same, times how much of that name the query spells.
+        /// How much of the query one definition's name holds, times how much of the name that is.
         NameSpelled,
-        /// A name holds neighbouring words of the query, joined.
-        NamePair,
         /// The best [`Evidence::joint`].
         Joint,
         /// BM25 of the whole file.
         Whole,
-        /// The same without related words.
-        WholeExact,
         WholeLead,
         Cover,
         /// The file has a word about as often as any source file does.
         Topic,
         /// How much of the query the names of all its definitions hold.
         Outline,
-        Pairs,
+        /// BM25 of the best chunk and of the whole file, without comments or related words.
+        ChunkCode,
+        WholeCode,
+        /// Its code has the title's identifiers, or neighbouring words of the query joined.
+        CompoundLead,
         /// How much of the query the file's name holds.
         Stem,
         StemLead,
@@ -119,24 +117,15 @@ signals! {
         /// It is at or near the end of a traceback.
         LastFrame,
         Phrase,
-        /// It defines names that the best hits' chunks use.
-        UsedByHits,
-        /// The best hits import it, or speak of it.
-        NamedByHits,
         /// A test named for it is a good hit.
         Tested,
+        /// The share of its lines that lie in functions. Headers and type stubs have few.
+        Bodies,
         Size,
         Chunks,
         Depth,
-        Header,
-        /// C++ whose header, which has the documentation, lies beside it.
-        HasHeader,
-        /// `index.js`, `mod.rs` and the like.
-        Index,
-        Internal,
         /// It lies in a folder such as `v2` that has a `v3` beside it.
         Older,
-        NoDefinitions,
         Test,
         Docs,
         Example,
@@ -163,12 +152,15 @@ signals! {
         Prose,
         Name,
         NameLead,
+        Code,
         /// In the name of what the definition belongs to.
         Scope,
         /// The share of the name's parts that the query has.
         Spelled,
+        /// BM25 and the name's share, by how rare each word is within the file.
+        Local,
+        LocalName,
         Pair,
-        NamePair,
         Mentioned,
         MentionedLead,
         OwnerMentioned,
@@ -202,6 +194,8 @@ signals! {
 /// A file that is worth a close look.
 pub struct Candidate<'a> {
     pub file: File<'a>,
+    /// The file's own role, unless other files show it to have another.
+    pub role: Role,
     pub signals: FileSignals,
     /// The chunks with any evidence, in order.
     pub chunks: Vec<Evidence<'a>>,

@@ -5,7 +5,7 @@ use foldhash::HashMap;
 use super::{Candidate, OfChunk, OfFile};
 use crate::fs;
 use crate::index::{File, Snapshot};
-use crate::search::rank::query::Place;
+use crate::search::rank::query::MentionedPath;
 
 /// A path that fits more files than this points at none.
 const MOST_NAMESAKES: usize = 6;
@@ -20,7 +20,7 @@ pub struct Pointed {
     frames_after: Option<usize>,
 }
 
-pub fn pointed_at(snapshot: &Snapshot, places: &[Place]) -> Vec<Pointed> {
+pub fn pointed_at(snapshot: &Snapshot, places: &[MentionedPath]) -> Vec<Pointed> {
     let mut by_stem: HashMap<&str, Vec<File>> = HashMap::default();
     for place in places {
         by_stem.extend(place.parts.iter().map(|part| (fs::stem(part), Vec::new())));
@@ -44,7 +44,7 @@ pub fn pointed_at(snapshot: &Snapshot, places: &[Place]) -> Vec<Pointed> {
         };
         let (share, frames_after) = (1.0 / files.len() as f32, place.line.map(|_| frames));
         frames += usize::from(place.line.is_some());
-        let Place { is_module, line, .. } = *place;
+        let MentionedPath { is_module, line, .. } = *place;
         pointed.extend(files.iter().map(|file| Pointed {
             file: file.id,
             share,

@@ -21,15 +21,14 @@ pub fn measure(candidates: &mut [Candidate], phrases: &[String]) {
             continue;
         }
         unread -= 1;
-        let Some(mut source) = candidate.file.read() else { continue };
-        source.text.make_ascii_lowercase();
+        let Some(source) = candidate.file.read() else { continue };
+        let text = source.readable().to_ascii_lowercase();
         let found: Vec<usize> = possible
             .iter()
-            .filter_map(|it| memchr::memmem::find(source.text.as_bytes(), it.as_bytes()))
+            .filter_map(|it| memchr::memmem::find(text.as_bytes(), it.as_bytes()))
             .collect();
         if !found.is_empty() {
-            let (lines, strength) =
-                (Lines::new(&source.text), (found.len().min(4) as f32).sqrt() / 2.0);
+            let (lines, strength) = (Lines::new(&text), (found.len().min(4) as f32).sqrt() / 2.0);
             candidate.signals[OfFile::Phrase] = strength;
             for offset in found {
                 candidate

@@ -1,31 +1,21 @@
 //! Signals from what a file is, whatever words it holds: its size, its place and its role.
 
 use super::{Candidate, OfChunk, OfFile};
-use crate::fs::{file_name, module_stem, parent};
+use crate::fs::file_name;
 use crate::index::{Role, Snapshot};
 use crate::search::rank::query::Query;
 
-const HEADER_SUFFIXES: [&str; 4] = ["h", "hh", "hpp", "hxx"];
-const INTERNAL_FOLDERS: [&str; 6] =
-    ["internal", "detail", "private", "compat", "legacy", "deprecated"];
-
-pub fn measure(Candidate { file, signals, chunks }: &mut Candidate, snapshot: &Snapshot) {
+pub fn measure(Candidate { file, signals, chunks, .. }: &mut Candidate, snapshot: &Snapshot) {
     use OfFile::*;
     let path = file.path();
     if let Some(facts) = file.facts() {
         signals[Size] = (facts.doc.term_count.min(20_000) as f32).ln_1p() / 10.0;
         signals[Chunks] = (facts.chunks().len().min(200) as f32).ln_1p() / 5.0;
-        signals[NoDefinitions] =
-            f32::from(facts.doc.outline_term_count == 0 && file.role() == Role::Source);
+        let bodies = facts.definitions().filter(|it| it.kind.is_callable() && !it.is_declaration);
+        let in_bodies: u32 = bodies.map(|it| it.end_line - it.start_line + 1).sum();
+        signals[Bodies] = (in_bodies as f32 / facts.doc.line_count.max(1) as f32).min(1.0).sqrt();
     }
-    let (base, suffix) = path.rsplit_once('.').unwrap_or((path, ""));
-    let has_twin = |suffix: &&str| snapshot.find(&format!("{base}.{suffix}")).is_some();
     signals[Depth] = (path.matches('/').count() as f32).ln_1p();
-    signals[Header] = f32::from(HEADER_SUFFIXES.contains(&suffix));
-    signals[HasHeader] =
-        f32::from(matches!(suffix, "cc" | "cpp" | "cxx") && HEADER_SUFFIXES.iter().any(has_twin));
-    signals[Index] = f32::from(module_stem(path).is_none());
-    signals[Internal] = f32::from(parent(path).split('/').any(|it| INTERNAL_FOLDERS.contains(&it)));
     signals[Older] = f32::from(has_newer_version(path, snapshot));
     for it in chunks {
         let kind = it.chunk.kind();
@@ -39,7 +29,7 @@ pub fn measure(Candidate { file, signals, chunks }: &mut Candidate, snapshot: &S
 /// Other files stand below source, but less so the less of the query any source holds.
 pub fn measure_roles(candidates: &mut [Candidate], query: &Query) {
     let cover = |it: &Candidate| it.best(OfChunk::CoverExact) + it.signals[OfFile::StemLead];
-    let source = candidates.iter().filter(|it| it.file.role() == Role::Source);
+    let source = candidates.iter().filter(|it| it.role == Role::Source);
     let in_source = source.map(cover).fold(0.0, f32::max);
     for candidate in candidates {
         let asks_for_tests = query.asked_roles.contains(&Role::Test);
@@ -47,7 +37,7 @@ pub fn measure_roles(candidates: &mut [Candidate], query: &Query) {
             candidate.chunks.iter_mut().for_each(|it| it.signals[OfChunk::Test] *= -1.0);
         }
         let is_inline_test = candidate.chunks.iter().all(|it| it.chunk.is_test());
-        let signal = match if is_inline_test { Role::Test } else { candidate.file.role() } {
+        let signal = match if is_inline_test { Role::Test } else { candidate.role } {
             role if query.asked_roles.contains(&role) => {
                 candidate.signals[OfFile::Asked] = 1.0;
                 continue;

@@ -5,7 +5,7 @@ use foldhash::HashMap;
 use super::{Candidate, FileSignals, OfFile};
 use crate::fs;
 use crate::search::rank::postings::Postings;
-use crate::search::rank::query::{Query, Shape};
+use crate::search::rank::query::{Form, Query};
 use crate::text::words;
 
 /// The file's name without its suffix, or its folder's name if it only stands for that.
@@ -43,11 +43,11 @@ fn of_terms(signals: &mut FileSignals, parts: &[String], whole: &str, postings: 
             for (part, is_spelled) in parts.iter().zip(&mut is_spelled) {
                 *is_spelled |= term.text == *part || term.text == whole;
             }
-            if term.shape != Shape::Word && term.text == whole {
+            if term.form != Form::Word && term.text == whole {
                 signals.raise(StemWhole, term.lead.max(0.3));
             }
         }
-        if terms[0].shape != Shape::Pair {
+        if terms[0].form != Form::Pair {
             signals[Stem] += any / postings.total;
             signals[StemLead] += exact * terms[0].lead / postings.lead_total;
             signals[Folder] = (signals[Folder] - exact / postings.total).max(0.0);
@@ -80,7 +80,7 @@ fn of_rare_parts(
 /// Names such as `netconf` run words, or their starts, together.
 fn covered_share(letters: &str, query: &Query) -> f32 {
     let mut covered = vec![false; letters.len()];
-    for concept in query.concepts.iter().filter(|it| it.shape == Shape::Word && it.lead > 0.0) {
+    for concept in query.concepts.iter().filter(|it| it.form == Form::Word && it.lead > 0.0) {
         for at in 0..letters.len() {
             let pairs = letters.as_bytes()[at..].iter().zip(concept.word.as_bytes());
             let common = pairs.take_while(|(a, b)| a == b).count();

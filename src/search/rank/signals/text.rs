@@ -2,9 +2,9 @@
 
 use super::{Candidate, ChunkSignals, Evidence, FileSignals, OfChunk, OfFile};
 use crate::index::segment::format::{Posting, StoredChunk};
-use crate::index::{Facts, File, Totals};
+use crate::index::{Facts, File, Role, Totals};
 use crate::search::rank::postings::{Occurrence, Postings, Weighed};
-use crate::search::rank::query::Shape;
+use crate::search::rank::query::Form;
 
 const IN_CHUNK: Bm25 = Bm25 { saturation: 1.5, length_effect: 0.6 };
 const IN_FILE: Bm25 = Bm25 { saturation: 4.0, length_effect: 0.7 };
@@ -18,6 +18,7 @@ struct Bm25 {
 #[derive(Clone, Copy, Default)]
 struct Tally {
     count: u32,
+    in_code: u32,
     fields: u8,
 }
 
@@ -38,9 +39,11 @@ pub fn measure<'a>(
     postings: &Postings,
     totals: Totals,
 ) -> Candidate<'a> {
-    let mut candidate = Candidate { file, signals: FileSignals::default(), chunks: Vec::new() };
+    let mut candidate =
+        Candidate { file, role: file.role(), signals: FileSignals::default(), chunks: Vec::new() };
     let Some(facts) = file.facts() else { return candidate };
     candidate.signals = of_whole_file(facts, occurrences, postings, totals);
+    weigh_locally(occurrences, facts.chunks().len(), postings);
     // Stable, so a chunk's terms stay in order; and it merges the runs that each term already is.
     occurrences.sort_by_key(|it| it.posting.chunk);
     let chunks = facts.chunks();
@@ -58,9 +61,25 @@ pub fn measure<'a>(
     candidate
 }
 
+/// A word that names the file, or runs all through it, says which file is meant but not which part.
+fn weigh_locally(occurrences: &mut [Occurrence], chunks: usize, postings: &Postings) {
+    let mut locals = Vec::new();
+    for own in occurrences.chunk_by_mut(|a, b| a.term == b.term) {
+        let term = &postings.terms[own[0].term as usize];
+        let in_path = own[0].posting.fields & Posting::PATH != 0;
+        let rarity = ((chunks as f32 + 1.0) / (own.len() as f32 + 0.5)).ln();
+        let local = term.worth * rarity * if in_path { 0.3 } else { 1.0 };
+        own.iter_mut().for_each(|it| it.local = local);
+        locals.push((term, local));
+    }
+    let [total] = sum_concepts(locals.into_iter(), |_, local| [local]);
+    occurrences.iter_mut().for_each(|it| it.local /= total.max(f32::EPSILON));
+}
+
 /// No file holds much of a long report, and the longer the less, so the best file sets the scale.
 pub fn rescale_for_report(candidates: &mut [Candidate], report_share: f32) {
-    let best = candidates.iter().map(|it| it.signals[OfFile::Joint]).fold(0.05, f32::max);
+    let source = candidates.iter().filter(|it| it.role == Role::Source);
+    let best = source.map(|it| it.signals[OfFile::Joint]).fold(0.05, f32::max);
     let scale =
         |values: &mut [f32]| values.iter_mut().for_each(|value| *value *= best.powf(-report_share));
     for candidate in candidates.iter_mut().filter(|_| report_share > 0.0) {
@@ -83,8 +102,8 @@ impl Shares {
     fn new(term: &Weighed, worth: f32, postings: &Postings) -> Self {
         let (share, none) =
             (worth / postings.total, Self { any: 0.0, exact: 0.0, lead: 0.0, pair: 0.0 });
-        match (term.shape, term.is_related) {
-            (Shape::Pair, _) => Self { pair: share, ..none },
+        match (term.form, term.is_related) {
+            (Form::Pair, _) => Self { pair: share, ..none },
             (_, true) => Self { any: share, ..none },
             (_, false) => Self {
                 any: share,
@@ -122,27 +141,31 @@ fn of_chunk(
 ) -> ChunkSignals {
     use OfChunk::*;
     let length = f32::from(chunk.term_count) * totals.chunks as f32 / totals.terms.max(1) as f32;
-    let terms = occurrences.iter().map(|it| (&postings.terms[it.term as usize], it.posting));
-    let mut signals = ChunkSignals(sum_concepts(terms, |term, posting: Posting| {
-        let (shares, mut own) = (Shares::new(term, term.worth, postings), ChunkSignals::default());
-        let count = u32::from(posting.in_code) + u32::from(posting.in_prose);
-        let has = |field: u8| f32::from(posting.fields & field != 0);
-        let (text, in_name) = (IN_CHUNK.of(count, length), has(Posting::NAME));
-        let is_there = f32::from(count > 0).max(has(Posting::SCOPE));
-        let is_part = f32::from(term.shape == Shape::Word && !term.is_related);
-        own[Text] = shares.any * text;
-        own[Lead] = shares.lead * text;
-        own[Cover] = shares.any * is_there;
-        own[CoverExact] = shares.exact * is_there;
-        own[Prose] = shares.any * IN_CHUNK.of(posting.in_prose.into(), length);
-        own[Name] = shares.any * in_name;
-        own[NameLead] = shares.lead * in_name;
-        own[Scope] = shares.exact * has(Posting::SCOPE);
-        own[Spelled] = is_part * in_name * term.trust / f32::from(chunk.name_parts.max(1));
-        own[Pair] = shares.pair * text;
-        own[NamePair] = shares.pair * in_name;
-        own.0
-    }));
+    let terms = occurrences.iter().map(|it| (&postings.terms[it.term as usize], *it));
+    let mut signals =
+        ChunkSignals(sum_concepts(terms, |term, Occurrence { posting, local, .. }| {
+            let (shares, mut own) =
+                (Shares::new(term, term.worth, postings), ChunkSignals::default());
+            let count = u32::from(posting.in_code) + u32::from(posting.in_prose);
+            let has = |field: u8| f32::from(posting.fields & field != 0);
+            let (text, in_name) = (IN_CHUNK.of(count, length), has(Posting::NAME));
+            let is_there = f32::from(count > 0).max(has(Posting::SCOPE));
+            let is_part = f32::from(term.form == Form::Word && !term.is_related);
+            own[Text] = shares.any * text;
+            own[Lead] = shares.lead * text;
+            own[Cover] = shares.any * is_there;
+            own[CoverExact] = shares.exact * is_there;
+            own[Prose] = shares.any * IN_CHUNK.of(posting.in_prose.into(), length);
+            own[Name] = shares.any * in_name;
+            own[NameLead] = shares.lead * in_name;
+            own[Scope] = shares.exact * has(Posting::SCOPE);
+            own[Spelled] = is_part * in_name * term.trust / f32::from(chunk.name_parts.max(1));
+            own[Code] = shares.exact * IN_CHUNK.of(posting.in_code.into(), length);
+            own[Local] = local * text;
+            own[LocalName] = local * in_name;
+            own[Pair] = shares.pair * text;
+            own.0
+        }));
     signals.0.iter_mut().for_each(|sum| *sum = sum.min(1.0));
     signals
 }
@@ -159,25 +182,31 @@ fn of_whole_file(
         let mut tally = Tally::default();
         for Occurrence { posting, .. } in own {
             tally.count += u32::from(posting.in_code) + u32::from(posting.in_prose);
+            tally.in_code += u32::from(posting.in_code);
             tally.fields |= posting.fields;
         }
         (&postings.terms[own[0].term as usize], tally)
     });
-    let mut signals = FileSignals(sum_concepts(tallies, |term, Tally { count, fields }| {
-        let (shares, by_file) =
-            (Shares::new(term, term.worth, postings), Shares::new(term, term.file_worth, postings));
-        let (text, mut own) = (IN_FILE.of(count, length), FileSignals::default());
-        own[Whole] = by_file.any * text;
-        own[WholeExact] = by_file.exact * text;
-        own[WholeLead] = by_file.lead * text;
-        own[Cover] = shares.any * f32::from(count > 0);
-        own[Topic] = shares.exact * (count as f32 / term.peak as f32).min(1.0).sqrt();
-        own[Outline] = shares.any * f32::from(fields & Posting::OUTLINE != 0);
-        own[Pairs] = shares.pair * text;
-        // The file's own name is taken off once it is measured.
-        own[Folder] = shares.exact * f32::from(fields & Posting::PATH != 0);
-        own.0
-    }));
+    let mut signals =
+        FileSignals(sum_concepts(tallies, |term, Tally { count, in_code, fields }| {
+            let (shares, by_file) = (
+                Shares::new(term, term.worth, postings),
+                Shares::new(term, term.file_worth, postings),
+            );
+            let (text, mut own) = (IN_FILE.of(count, length), FileSignals::default());
+            own[Whole] = by_file.any * text;
+            own[WholeLead] = by_file.lead * text;
+            own[Cover] = shares.any * f32::from(count > 0);
+            own[Topic] = shares.exact * (count as f32 / term.peak as f32).min(1.0).sqrt();
+            own[Outline] = shares.any * f32::from(fields & Posting::OUTLINE != 0);
+            own[WholeCode] = by_file.exact * IN_FILE.of(in_code, length);
+            own[CompoundLead] = (shares.lead * f32::from(term.form == Form::Compound)
+                + shares.pair)
+                * IN_FILE.of(in_code, 1.0);
+            // The file's own name is taken off once it is measured.
+            own[Folder] = shares.exact * f32::from(fields & Posting::PATH != 0);
+            own.0
+        }));
     signals.0.iter_mut().for_each(|sum| *sum = sum.min(1.5));
     signals
 }
@@ -192,9 +221,8 @@ fn summarize(Candidate { signals, chunks, .. }: &mut Candidate) {
         signals.raise(F::ChunkLead, own[C::Lead]);
         signals.raise(F::ChunkCover, own[C::Cover]);
         signals.raise(F::ChunkProse, own[C::Prose]);
-        signals.raise(F::Name, own[C::Name]);
         signals.raise(F::NameSpelled, own[C::Spelled] * own[C::Name]);
-        signals.raise(F::NamePair, own[C::NamePair]);
+        signals.raise(F::ChunkCode, own[C::Code]);
         signals.raise(F::Joint, evidence.joint());
         if evidence.chunk.kind().is_some_and(|kind| kind.is_type()) {
             signals.raise(F::TypeChunk, own[C::Text]);
