@@ -2,6 +2,7 @@
 
 pub mod calls;
 pub mod changes;
+pub mod explore;
 pub mod grep;
 pub mod pattern;
 pub mod prominence;

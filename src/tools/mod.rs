@@ -5,6 +5,7 @@ mod arguments;
 mod call;
 mod delete_file;
 mod edit_symbol;
+mod explore;
 mod file_history;
 mod find_definition;
 mod find_files;
@@ -56,6 +57,7 @@ use crate::workspace::{Chosen, Wish, Workspaces};
 
 /// Every tool, in the order in which clients list them.
 pub const TOOLS: &[&dyn AnyTool] = &[
+    &explore::Explore,
     &semantic_search::SemanticSearch,
     &grep::Grep,
     &find_definition::FindFunction,

@@ -15,6 +15,7 @@ mod edit_bytes;
 mod edit_symbol;
 mod edits;
 mod embedded;
+mod explore;
 mod files;
 mod folder_map;
 mod freshness;
