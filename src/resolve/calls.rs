@@ -37,6 +37,7 @@ impl In<ScopeId> {
     fn parameter_for(&self, index: usize, label: Option<&str>) -> Option<In<BindingId>> {
         let mut all = self.parameters.iter().map(|id| self.to(*id));
         match label {
+            Some(Argument::TRAILING) => all.next_back(),
             Some(label) => all.find(|it| it.name == label),
             None => {
                 (0..).zip(all).find(|(at, it)| *at == index || it.has(Traits::REST)).map(|it| it.1)
@@ -53,6 +54,13 @@ impl Resolver<'_> {
         let results: Vec<Ty> =
             callee.alternatives().iter().map(|it| self.result_for(&call, it)).collect();
         Ty::either(results)
+    }
+
+    /// The overloads that the arguments of a call allow.
+    pub(super) fn overloads_for(&mut self, expr: &In<ExprId>) -> Vec<Applied> {
+        let Expr::Call { callee, arguments, generics } = &**expr else { return Vec::new() };
+        let callee = self.type_of(&expr.to(*callee));
+        self.fitting(&Call { unit: &expr.unit, arguments, generics }, &callee)
     }
 
     /// The type that the callee takes as one argument of a call.

@@ -201,7 +201,7 @@ fn forwards(extension: &In<ScopeId>) -> bool {
 }
 
 /// `C` for `a.b.C<D>`.
-fn last_name(expr: &In<ExprId>) -> Text {
+pub(super) fn last_name(expr: &In<ExprId>) -> Text {
     match &**expr {
         Expr::Instance { of, .. } | Expr::TypeOf(of) | Expr::Or(of, _) => last_name(&expr.to(*of)),
         Expr::Use(it) => it.name.clone(),

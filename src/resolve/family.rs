@@ -63,7 +63,8 @@ impl Resolver<'_> {
     ) -> Vec<In<BindingId>> {
         let owner = self.this_of(home);
         let Ty::Instance(instance) = &owner else { return Vec::new() };
-        let mut all: Vec<_> = instance.scope.named(&binding.name).collect();
+        let parts = self.parts_of(&instance.scope);
+        let mut all: Vec<_> = parts.iter().flat_map(|it| it.named(&binding.name)).collect();
         if binding.rules().globals == Globals::Included {
             let bodies = self.extension_members(&home.unit, &owner, &binding.name);
             all.extend(bodies.into_iter().map(|it| it.binding));
@@ -110,7 +111,9 @@ impl Resolver<'_> {
         let (home, rules) = (self.completed(binding.home()), binding.rules());
         let is_overridable = match binding.kind {
             _ if rules.subtyping == Subtyping::ByExtension => true,
-            _ if binding.has(Traits::STATIC | Traits::PRIVATE | Traits::NAMED_BY_TYPE) => false,
+            _ if binding.has(Traits::PRIVATE | Traits::NAMED_BY_TYPE) => false,
+            // Where extensions make a type conform, an interface can require static members too.
+            _ if binding.has(Traits::STATIC) && rules.extensions != Extensions::Anywhere => false,
             BindingKind::Function => true,
             BindingKind::Value => {
                 !rules.is_typed || binding.has(Traits::OVERRIDE | Traits::PROPERTY)
@@ -125,6 +128,12 @@ impl Resolver<'_> {
             (Subtyping::Structural, _) => return self.implemented(&owner, binding),
             (Subtyping::ByExtension, _) if home.kind != ScopeKind::Extension => Rc::default(),
             (Subtyping::ByExtension, _) => self.types_of(&home.unit, &home.bases).into(),
+            // A member of an interface's extension is the default for its requirement.
+            (Subtyping::Declared, Ty::Instance(it))
+                if home.kind == ScopeKind::Extension && it.scope.is_interface() =>
+            {
+                self.bases_of(&it.scope).iter().cloned().chain([owner.clone()]).collect()
+            }
             (Subtyping::Declared, Ty::Instance(it)) => self.bases_of(&it.scope),
             (Subtyping::Declared, _) => Rc::default(),
         };
@@ -140,6 +149,9 @@ impl Resolver<'_> {
             let found = self.in_base(&home.unit, base, &wanted);
             all.may_be_foreign |= found.has_foreign_base || found.lookup.is_open;
             for member in found.lookup.found.into_iter().map(|it| it.binding) {
+                if rules.subtyping == Subtyping::Declared && !can_override(binding, &member) {
+                    continue;
+                }
                 if member.unit.is_prelude() {
                     all.is_foreign = true;
                 } else if !member.has(Traits::PRIVATE) && member.site() != binding.site() {
@@ -220,6 +232,17 @@ impl Resolver<'_> {
     }
 }
 
+/// False for a supertype's member that only shares the name.
+fn can_override(own: &In<BindingId>, inherited: &In<BindingId>) -> bool {
+    let agree = |traits: Traits| own.has(traits) == inherited.has(traits);
+    let is_method =
+        |it: &In<BindingId>| it.kind == BindingKind::Function && !it.has(Traits::PROPERTY);
+    agree(Traits::STATIC)
+        && agree(Traits::NO_VALUE)
+        && own.labels() == inherited.labels()
+        && !(own.rules().has_overloads && own.kind == BindingKind::Value && is_method(inherited))
+}
+
 /// Whether two functions take as many parameters and give as many results.
 fn is_same_shape(a: &In<BindingId>, b: &In<BindingId>) -> bool {
     let shape = |it: &In<BindingId>| {
@@ -236,9 +259,18 @@ fn is_same_shape(a: &In<BindingId>, b: &In<BindingId>) -> bool {
 /// Whether two bindings of one name in one place are the same thing.
 fn is_same_sort(a: &In<BindingId>, b: &In<BindingId>) -> bool {
     let parameters = |it: &In<BindingId>| it.inside().map(|it| it.parameters.len());
+    let generics = |it: &In<BindingId>| it.inside().map(|it| it.generics.len());
+    let receiver =
+        |it: &In<BindingId>| it.written_receiver().map(|it| super::extensions::last_name(&it));
     match (a.kind, b.kind) {
         (BindingKind::Import, _) | (_, BindingKind::Import) => false,
         _ if a.has(Traits::ASSIGNED) || b.has(Traits::ASSIGNED) => true,
+        (BindingKind::Type, BindingKind::Value) => b.has(Traits::COMPANION),
+        (BindingKind::Value, BindingKind::Type) => a.has(Traits::COMPANION),
+        _ if a.labels() != b.labels() || receiver(a) != receiver(b) => false,
+        (BindingKind::Type, BindingKind::Type) if a.rules().globals == Globals::Namespaces => {
+            generics(a) == generics(b)
+        }
         (BindingKind::Function, BindingKind::Function) => {
             a.has(Traits::STATIC) == b.has(Traits::STATIC) && !a.rules().has_overloads
                 || a.rules().has_overloads && parameters(a) == parameters(b)

@@ -15,6 +15,9 @@ use crate::syntax::program::{
 };
 use crate::syntax::{Kind, Language};
 
+/// A name may be a namespace inside each of those in sight, and every glob of one doubles them.
+const MOST_NAMESPACES: usize = 128;
+
 #[derive(Default)]
 pub(super) struct Memory {
     definers: HashMap<(Text, Language), Rc<[u32]>>,
@@ -140,6 +143,8 @@ impl Resolver<'_> {
             }
         }
         match from.rules.globals {
+            // Any code may have added such a method to all objects.
+            _ if wanted.space == Space::Message => Lookup::unknown(),
             Globals::None if wanted.space == Space::Type && !from.is_prelude() => {
                 match self.submodule(from, self.snapshot.file(from.file).path(), wanted) {
                     package if package.is_settled() => package,
@@ -258,7 +263,8 @@ impl Resolver<'_> {
             found if found.is_settled() => found,
             _ if !self.snapshot.is_ready() => Lookup::unknown(),
             _ => {
-                let inner = paths.iter().map(|path| joined(path, &wanted.name));
+                let inner =
+                    paths.iter().take(MOST_NAMESPACES).map(|path| joined(path, &wanted.name));
                 Lookup::of_value(Ty::Module(Module::Namespace(inner.collect())))
             }
         }
@@ -273,9 +279,11 @@ impl Resolver<'_> {
         // Opening an outline can mean parsing, so the stored definitions are asked first.
         files.retain(|file| {
             self.snapshot.file(*file).facts().is_none_or(|facts| {
-                facts
-                    .definitions()
-                    .any(|it| it.name == name && !matches!(it.kind, Kind::Method | Kind::Field))
+                // The members of a package object are its package's.
+                facts.definitions().any(|it| {
+                    it.kind == Kind::Object
+                        || (it.name == name && !matches!(it.kind, Kind::Method | Kind::Field))
+                })
             })
         });
         let mut all = ByNamespace::default();

@@ -45,6 +45,11 @@ impl Resolver<'_> {
                 || it.binding.inner.is_some()
                 || !declared.contains(&it.binding.home().key())
         });
+        // Any part of a partial type has the members of all.
+        let is_part =
+            |it: &Member| it.binding.kind == BindingKind::Type && it.binding.has(Traits::PARTIAL);
+        let mut has_part = false;
+        others.retain(|it| !is_part(it) || !std::mem::replace(&mut has_part, true));
         // Declarations of one name that merge, such as a class and an interface, are one value.
         let (mut aspects, mut values) = (Vec::new(), Vec::new());
         for member in others.into_iter().take(MOST_VALUES) {
@@ -180,6 +185,10 @@ impl Resolver<'_> {
             Expr::Expected(scope) => self.type_of(&expr.to(unit.program[*scope].expected)),
             Expr::ArgumentOf { call, index } => {
                 self.expected_argument(&expr.to(*call), *index as usize)
+            }
+            Expr::ReceiverOf(of) => {
+                let function = self.type_of(&expr.to(*of));
+                self.receiver_type(unit, &function)
             }
             Expr::ParameterOf { of, index } => {
                 let function = self.type_of(&expr.to(*of));

@@ -59,17 +59,27 @@ impl Wanted {
             (Space::Any, _) | (_, Import) => true,
             (Space::Macro, kind) => kind == Macro,
             (Space::Type, Macro) => !binding.has(Traits::NO_VALUE),
-            (Space::Type, kind) => matches!(kind, Type | Alias | Generic | Module),
+            (Space::Type | Space::Generic(_), kind) => {
+                matches!(kind, Type | Alias | Generic | Module)
+            }
             (Space::Tag, kind) => kind == Type,
             (Space::Value, _) => !binding.has(Traits::NO_VALUE),
             (Space::Field, kind) => kind != Function,
             (Space::Method, kind) => kind == Function,
+            (Space::Message | Space::StaticMessage, kind) => {
+                kind == Function
+                    && binding.has(Traits::STATIC) == (self.space == Space::StaticMessage)
+            }
         }
     }
 
     /// Whether it fits, and can be called with that many arguments.
     pub fn fits(&self, binding: &In<BindingId>) -> bool {
-        let function = binding.inside().filter(|it| it.kind == ScopeKind::Function);
+        if let (Space::Generic(count), Some(inside)) = (self.space, binding.inside()) {
+            return self.accepts(binding) && inside.generics.len() == usize::from(count);
+        }
+        let is_counted = !binding.has(Traits::OPTIONAL);
+        let function = binding.inside().filter(|it| it.kind == ScopeKind::Function && is_counted);
         self.accepts(binding) && function.zip(self.arity).is_none_or(|(it, n)| it.takes(n.into()))
     }
 }
@@ -154,6 +164,7 @@ impl Resolver<'_> {
                 };
                 if is_scoped { self.lexical(unit.at(scope), wanted, name.at) } else { found }
             }
+            Base::Extended { .. } => self.extended(unit, name, wanted),
             Base::Label(callee) => self.parameter_named(&unit.at(callee), wanted),
         };
         let found = find(&wanted);
@@ -164,7 +175,7 @@ impl Resolver<'_> {
         find(&Wanted { arity: None, ..wanted })
     }
 
-    fn lexical(&mut self, start: In<ScopeId>, wanted: &Wanted, at: u32) -> Lookup {
+    pub(super) fn lexical(&mut self, start: In<ScopeId>, wanted: &Wanted, at: u32) -> Lookup {
         let unit = start.unit.clone();
         let mut position = Position { at, is_direct: true };
         let (mut next, mut is_open) = (Some(start), false);
@@ -201,7 +212,20 @@ impl Resolver<'_> {
                 return generics;
             }
             match rules.bare_members {
-                BareMembers::Everywhere => return self.implicit_member(own, wanted),
+                BareMembers::Everywhere => {
+                    let (found, globs) =
+                        (self.implicit_member(own, wanted), own.named("*").collect::<Vec<_>>());
+                    if found.is_settled() || globs.is_empty() {
+                        return found;
+                    }
+                    return self.through_globs(
+                        &own.unit,
+                        globs,
+                        wanted,
+                        &mut vec![own.key()],
+                        namespaces,
+                    );
+                }
                 BareMembers::InTypeBody if position.is_direct => {}
                 _ => return generics,
             }
@@ -232,6 +256,7 @@ impl Resolver<'_> {
         if let Ty::Instance(it) = &this
             && let Some(own) = it.scope.defined_by().filter(|it| it.name == wanted.name)
             && matches!(wanted.space, Space::Type | Space::Tag)
+            && wanted.accepts(&own)
         {
             return Lookup::of([own]);
         }

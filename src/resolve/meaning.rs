@@ -173,7 +173,8 @@ impl Resolver<'_> {
     }
 
     fn meaning_of(&mut self, expr: &In<ExprId>) -> Meaning {
-        Meaning::of(self.lookup(expr))
+        let found = self.lookup(expr);
+        Meaning::of(self.in_context(expr, found))
     }
 }
 
@@ -195,7 +196,11 @@ impl Occurrence {
     /// False if the form of this use in `file` rules `symbol` out, whatever its receiver is.
     pub fn could_mean(&self, file: u32, symbol: &Symbol) -> bool {
         let (binding, is_member) = (&symbol.0, symbol.home().has_members());
-        let space = self.space.unwrap_or(Space::Any);
+        let space = match self.space.unwrap_or(Space::Any) {
+            // An unknown receiver may be a type.
+            Space::Message if symbol.has(Traits::STATIC) => Space::StaticMessage,
+            space => space,
+        };
         let is_dotted = self.receiver.is_some() && matches!(space, Space::Field | Space::Method);
         // A call through the type passes the receiver as an argument too.
         let is_counted = binding.rules().is_typed && (is_dotted || binding.rules().has_overloads);
@@ -205,7 +210,7 @@ impl Occurrence {
             && (file == symbol.file() || !is_hidden || binding.rules().globals == Globals::Included)
             && match symbol.kind() {
                 BindingKind::Parameter => self.receiver.is_none(),
-                _ if is_member => true,
+                _ if is_member || binding.written_receiver().is_some() => true,
                 _ => !is_dotted && !self.is_label && self.defines.is_none(),
             }
     }

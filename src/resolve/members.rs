@@ -9,7 +9,7 @@ use super::types::{Applied, Env, Ty};
 use super::units::{In, ScopeKey, Unit};
 use super::{Resolver, with_stack};
 use crate::syntax::program::{
-    BindingId, BindingKind, ScopeId, ScopeKind, Space, Subtyping, Traits,
+    BindingId, BindingKind, Extensions, ScopeId, ScopeKind, Space, Subtyping, Traits,
 };
 
 /// How many supertypes are searched for one of them.
@@ -105,6 +105,11 @@ impl Resolver<'_> {
                 found.has_foreign_base |= scope.unit.is_prelude();
                 found
             }
+            // A type among the supertypes gives its methods to the type, and not to its instances.
+            Ty::Type(mixin) if wanted.space == Space::StaticMessage => {
+                self.in_base(from, mixin, &Wanted { space: Space::Message, ..wanted.clone() })
+            }
+            Ty::Type(_) if wanted.space == Space::Message => Inherited::default(),
             Ty::Foreign { .. } | Ty::Function(_) | Ty::Tuple(_) => {
                 Inherited { has_foreign_base: true, ..Inherited::default() }
             }
@@ -129,7 +134,14 @@ impl Resolver<'_> {
             Ty::Unknown | Ty::Nothing => Lookup::unknown(),
             Ty::Module(module) => self.module_member(from, module, wanted),
             Ty::This(inner) => self.member_of(from, inner, this, wanted, derefs),
-            Ty::Type(inner) => self.member_of(from, inner, inner, wanted, derefs),
+            Ty::Type(inner) if wanted.space == Space::Message => {
+                let wanted = Wanted { space: Space::StaticMessage, ..wanted.clone() };
+                self.member_of(from, inner, inner, &wanted, derefs)
+            }
+            Ty::Type(inner) => match self.in_companion(from, inner, wanted) {
+                found if found.is_settled() => found,
+                _ => self.member_of(from, inner, inner, wanted, derefs),
+            },
             Ty::Either(values) => {
                 let mut all = Lookup::default();
                 for value in values.iter() {
@@ -279,11 +291,20 @@ impl Resolver<'_> {
         let generics = self.generics_of(scope);
         let env: Env = generics.into_iter().map(|it| (it.site(), Ty::Generic(it))).collect();
         found.found.iter_mut().for_each(|it| it.env = env.clone());
+        // An extension can add overloads. In an interface, it holds defaults instead.
+        if scope.rules().has_overloads && scope.rules().extensions == Extensions::Anywhere {
+            let mut added = self.in_extensions(&scope.unit, &Ty::instance(scope.clone()), wanted);
+            let is_default = |it: &Member| {
+                found.found.iter().any(|own| own.binding.labels() == it.binding.labels())
+            };
+            added.found.retain(|it| !scope.is_interface() || !is_default(it));
+            found.merge(added);
+        }
         found
     }
 
     /// The declarations that make up one type.
-    fn parts_of(&mut self, scope: &In<ScopeId>) -> Vec<In<ScopeId>> {
+    pub(super) fn parts_of(&mut self, scope: &In<ScopeId>) -> Vec<In<ScopeId>> {
         let mut parts = vec![scope.clone()];
         if let Some(owner) = scope.defined_by().filter(|it| it.has(Traits::PARTIAL)) {
             let others = self.twins_of(&owner).into_iter().filter(|it| it.site() != owner.site());

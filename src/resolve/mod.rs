@@ -5,6 +5,7 @@
 //! No answer is stored, so none can go stale.
 
 mod calls;
+mod extension_functions;
 mod extensions;
 mod family;
 mod globals;
@@ -15,6 +16,7 @@ mod meaning;
 mod members;
 mod programs;
 mod project;
+mod receivers;
 mod types;
 mod units;
 
@@ -29,11 +31,11 @@ pub use programs::{Alias, Excerpt};
 
 use crate::index::Snapshot;
 use crate::syntax::Language;
-use crate::syntax::program::{ExprId, Text};
+use crate::syntax::program::{BindingId, ExprId, Text};
 use lookup::{Lookup, Wanted};
 use project::Tree;
 use types::Ty;
-use units::{ScopeKey, Site, Units};
+use units::{In, ScopeKey, Site, Units};
 
 /// How deeply one expression may depend on others. A chain of calls takes three levels a link.
 const MAX_DEPTH: u32 = 900;
@@ -52,6 +54,7 @@ pub struct Resolver<'a> {
     members: HashMap<(ScopeKey, Wanted), members::Inherited>,
     bases: HashMap<ScopeKey, Rc<[Ty]>>,
     extensions: HashMap<(Text, Language, Option<Text>), Rc<extensions::BySubject>>,
+    extension_functions: HashMap<(Text, Language), Rc<[In<BindingId>]>>,
     globals: globals::Memory,
     overridden: HashMap<Site, Rc<Overridden>>,
     /// The imports whose targets are being looked up.
@@ -72,6 +75,7 @@ impl<'a> Resolver<'a> {
             members: HashMap::default(),
             bases: HashMap::default(),
             extensions: HashMap::default(),
+            extension_functions: HashMap::default(),
             globals: globals::Memory::default(),
             overridden: HashMap::default(),
             following: Vec::new(),

@@ -71,6 +71,8 @@ pub enum Expr {
     },
     /// What its place expects of the lambda or object literal with this scope.
     Expected(ScopeId),
+    /// The implicit receiver that a function of this type has.
+    ReceiverOf(ExprId),
     /// What the callee of `call` takes as that argument.
     ArgumentOf {
         call: ExprId,
@@ -109,6 +111,15 @@ pub enum Base {
     /// Among the members of a value, and in the scope if it is a map or has no such member: the key
     /// of a composite literal, or the label of a `case`.
     Key(ExprId, ScopeId),
+    /// Among the members of `of` and the extension functions in sight. Without `of`, in the scope
+    /// and its implicit receivers.
+    Extended {
+        of: Option<ExprId>,
+        scope: ScopeId,
+        /// In an excerpt, the call or the member that starts with this name.
+        #[serde(skip)]
+        within: ExprId,
+    },
 }
 
 /// Which bindings a name can mean, in languages that keep types, fields and methods apart.
@@ -124,6 +135,12 @@ pub enum Space {
     Field,
     Method,
     Macro,
+    /// A type with this many type parameters.
+    Generic(u8),
+    /// A method of an instance, or a static one if the receiver is a type.
+    Message,
+    /// What a `Message` to a type looks for.
+    StaticMessage,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -145,6 +162,11 @@ pub struct Argument {
     pub value: ExprId,
     /// It stands for any number of arguments.
     pub is_spread: bool,
+}
+
+impl Argument {
+    /// The label of a lambda after the brackets, which goes to the last parameter.
+    pub const TRAILING: &str = "{}";
 }
 
 impl From<ExprId> for Argument {
@@ -178,6 +200,9 @@ impl Expr {
             Self::Use(Use { base: Base::Key(of, scope), .. }) => {
                 vec![Link::Expr(of), Link::Scope(scope)]
             }
+            Self::Use(Use { base: Base::Extended { of, scope, .. }, .. }) => {
+                of.iter_mut().map(Link::Expr).chain([Link::Scope(scope)]).collect()
+            }
             Self::Generic(binding) => vec![Link::Binding(binding)],
             Self::Use(Use { base: Base::Scope(scope), .. })
             | Self::This(scope)
@@ -187,6 +212,7 @@ impl Expr {
             | Self::Expected(scope) => vec![Link::Scope(scope)],
             Self::Use(Use { base: Base::Member(of) | Base::Label(of), .. })
             | Self::TypeOf(of)
+            | Self::ReceiverOf(of)
             | Self::Unwrapped { of, .. }
             | Self::Nth { of, .. }
             | Self::ArgumentOf { call: of, .. }

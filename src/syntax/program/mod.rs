@@ -77,9 +77,9 @@ pub struct Scope {
     pub generics: Vec<ExprId>,
     /// Without the receiver.
     pub parameters: Vec<BindingId>,
-    /// A type's supertypes, or the interfaces that an extension implements.
+    /// A type's supertypes, the interfaces that an extension implements, or a function's receiver.
     pub bases: Vec<ExprId>,
-    /// What a function returns, or the type that an extension adds to.
+    /// What a function returns, the type that an extension adds to, or a type's companion.
     pub value: ExprId,
     /// The type that its place expects of a lambda or an object literal.
     #[serde(skip)]
@@ -149,7 +149,7 @@ bitflags::bitflags! {
         const UNSEEN = 1 << 3;
         /// A function without a body.
         const BODILESS = 1 << 4;
-        /// A parameter that a call may leave out.
+        /// A parameter that a call may leave out, or a function that has only such.
         const OPTIONAL = 1 << 5;
         /// A parameter that takes all further arguments. Its value is the collection of them.
         const REST = 1 << 6;
@@ -169,6 +169,10 @@ bitflags::bitflags! {
         const CLOSED = 1 << 13;
         /// Named as its type is, such as a constructor in Java or an embedded field in Go.
         const NAMED_BY_TYPE = 1 << 14;
+        /// An object that is one thing with the type of its name beside it.
+        const COMPANION = 1 << 15;
+        /// A parameter whose name is part of its function's.
+        const LABELLED = 1 << 16;
     }
 }
 

@@ -2,6 +2,9 @@
 
 mod check;
 mod lexis;
+mod lower;
+mod modules;
+mod semantics;
 
 use crate::syntax::editing::{Blocks, Editing};
 use crate::syntax::extract::recover;
@@ -22,7 +25,7 @@ pub(super) static SPEC: Spec = Spec {
     extract: recover::find,
     lexis: &lexis::LEXIS,
     check: &check::CHECK,
-    semantics: &crate::syntax::program::Semantics::UNLOWERED,
+    semantics: &semantics::SEMANTICS,
     comments: Comments::HASH,
     recovery: Recovery {
         opening: "",

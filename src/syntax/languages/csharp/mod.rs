@@ -2,6 +2,9 @@
 
 mod conditions;
 mod lexis;
+mod lower;
+mod modules;
+mod semantics;
 #[cfg(test)]
 mod tests;
 
@@ -24,7 +27,7 @@ pub(super) static SPEC: Spec = Spec {
         suspicions: &[slips::dangling_operator, slips::missing_semicolon],
         ..Check::BRACKETS
     },
-    semantics: &crate::syntax::program::Semantics::UNLOWERED,
+    semantics: &semantics::SEMANTICS,
     comments: Comments::SLASHES,
     recovery: Recovery {
         opening: "",

@@ -13,9 +13,21 @@ use crate::syntax::names::is_word;
 const MAX_ARGUMENT_BYTES: usize = 2048;
 
 pub(super) fn find(code: &Code, budget: &Budget) -> Extracted {
-    let text = code.text();
+    let (masked, annotated) = mask(code.text());
+    let mut extracted = recover::find_masked(code, &masked, budget);
+    for one in &mut extracted.found {
+        one.bytes.start = annotated.get(&one.bytes.start).copied().unwrap_or(one.bytes.start);
+    }
+    extracted
+}
+
+pub(super) fn masked(text: &str) -> String {
+    mask(text).0
+}
+
+/// Also maps the start of the code after some annotations to the start of the first of them.
+fn mask(text: &str) -> (String, HashMap<usize, usize>) {
     let mut masked = String::with_capacity(text.len());
-    // From the start of the code after some annotations to the start of the first of them.
     let mut annotated: HashMap<usize, usize> = HashMap::new();
     for (at, _) in text.match_indices('@') {
         let Some(before) = text.get(masked.len()..at) else {
@@ -32,11 +44,7 @@ pub(super) fn find(code: &Code, budget: &Budget) -> Extracted {
         annotated.insert(text.len() - skip_remarks(&text[end..]).len(), first);
     }
     masked.push_str(&text[masked.len()..]);
-    let mut extracted = recover::find_masked(code, &end_members(&masked), budget);
-    for one in &mut extracted.found {
-        one.bytes.start = annotated.get(&one.bytes.start).copied().unwrap_or(one.bytes.start);
-    }
-    extracted
+    (end_members(&masked), annotated)
 }
 
 /// Turns the space before the `}` of a type's one-line body into `;`.

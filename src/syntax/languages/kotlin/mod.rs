@@ -1,7 +1,9 @@
 //! Kotlin.
 
 mod lexis;
+mod lower;
 mod mask;
+mod semantics;
 #[cfg(test)]
 mod tests;
 
@@ -23,7 +25,7 @@ pub(super) static SPEC: Spec = Spec {
         suspicions: &[slips::dangling_operator],
         ..Check::BRACKETS
     },
-    semantics: &crate::syntax::program::Semantics::UNLOWERED,
+    semantics: &semantics::SEMANTICS,
     comments: Comments::SLASHES,
     recovery: Recovery {
         opening: "",

@@ -1,6 +1,8 @@
 //! PHP.
 
 mod lexis;
+mod lower;
+mod semantics;
 
 use crate::syntax::check::{Check, slips};
 use crate::syntax::editing::Editing;
@@ -21,7 +23,7 @@ pub(super) static SPEC: Spec = Spec {
         suspicions: &[slips::dangling_operator, slips::missing_semicolon],
         ..Check::BRACKETS
     },
-    semantics: &crate::syntax::program::Semantics::UNLOWERED,
+    semantics: &semantics::SEMANTICS,
     comments: Comments { other_line: Some("#"), ..Comments::SLASHES },
     recovery: Recovery {
         opening: "<?php\n",

@@ -1,6 +1,8 @@
 //! Scala.
 
 mod lexis;
+mod lower;
+mod semantics;
 #[cfg(test)]
 mod tests;
 
@@ -24,7 +26,7 @@ pub(super) static SPEC: Spec = Spec {
     extract: recover::find,
     lexis: &lexis::LEXIS,
     check: &Check { suspicions: &[slips::dangling_operator], ..Check::BRACKETS },
-    semantics: &crate::syntax::program::Semantics::UNLOWERED,
+    semantics: &semantics::SEMANTICS,
     comments: Comments::SLASHES,
     recovery: Recovery {
         opening: "",

@@ -1,6 +1,8 @@
 //! Swift.
 
 mod lexis;
+mod lower;
+mod semantics;
 
 use crate::syntax::check::{Check, slips};
 use crate::syntax::editing::Editing;
@@ -17,7 +19,7 @@ pub(super) static SPEC: Spec = Spec {
     extract: recover::find,
     lexis: &lexis::LEXIS,
     check: &Check { suspicions: &[slips::dangling_operator], ..Check::BRACKETS },
-    semantics: &crate::syntax::program::Semantics::UNLOWERED,
+    semantics: &semantics::SEMANTICS,
     comments: Comments::SLASHES,
     recovery: Recovery {
         opening: "",

@@ -117,7 +117,8 @@ impl Lowering<'_> {
 
     /// The same for a name that differs from the text of its node.
     pub fn bind_as(&mut self, kind: BindingKind, name: &str, at: Node, value: ExprId) -> BindingId {
-        let binding = Binding::new(name.into(), self.start(at), self.scope(), kind);
+        let binding =
+            Binding::new(name.trim_matches('`').into(), self.start(at), self.scope(), kind);
         self.state.program.push_binding(Binding { value, ..binding })
     }
 
@@ -234,7 +235,15 @@ impl Lowering<'_> {
 
     /// Records an import whose specifier is written at `node`, and gives its module.
     pub fn module(&mut self, specifier: &str, node: Node) -> ExprId {
-        let bytes = self.start(node)..self.end(node);
+        self.module_at(specifier, self.start(node)..self.end(node))
+    }
+
+    /// The same for an import that the language implies.
+    pub fn implied_module(&mut self, specifier: &str) -> ExprId {
+        self.module_at(specifier, 0..0)
+    }
+
+    fn module_at(&mut self, specifier: &str, bytes: std::ops::Range<u32>) -> ExprId {
         let imports = &mut self.state.program.imports;
         imports.push(Import { specifier: specifier.into(), bytes, names: Vec::new() });
         let index = imports.len() as u32 - 1;

@@ -41,7 +41,9 @@ impl Lowering<'_> {
 
     /// A use of `name`, which the text at `node` may spell in another way.
     pub fn written(&mut self, base: Base, name: &str, node: Node, space: Space) -> ExprId {
-        self.written_at(base, name, node.start_byte(), space)
+        // Backticks let a keyword be a name, and are no part of it.
+        let offset = node.start_byte() + usize::from(name.starts_with('`'));
+        self.written_at(base, name.trim_matches('`'), offset, space)
     }
 
     /// The same for a name at an offset of the text that starts no node.

@@ -1,9 +1,11 @@
 //! The builder with which each language turns its syntax tree into a [`Program`].
 //!
-//! This file has the walk. `declarations` has scopes and bindings, and `expressions` the rest.
+//! This file has the walk. `declarations` has scopes and bindings, `receivers` extension functions
+//! and implied members, and `expressions` the rest.
 
 mod declarations;
 mod expressions;
+mod receivers;
 
 use std::ops::Range;
 
@@ -154,6 +156,15 @@ impl<'a> Lowering<'a> {
         self.text.get(node.byte_range()).unwrap_or_default()
     }
 
+    /// The inside of the block comment just before `node`, if there is one.
+    pub fn comment_before(&self, node: Node) -> Option<&'a str> {
+        let before = self.text.get(..node.start_byte())?.trim_end().strip_suffix("*/")?;
+        // An excerpt may have left out the definition that the comment is about.
+        let gap = (self.place)(node.start_byte()).checked_sub((self.place)(before.len()))?;
+        let inside = before.rsplit_once("/*")?.1;
+        (gap == node.start_byte() - before.len()).then_some(inside)
+    }
+
     /// Empty without such a field.
     pub fn text_of(&self, node: Node, field: &str) -> &'a str {
         node.field(field).map_or("", |child| self.text(child))
@@ -280,6 +291,12 @@ pub(in crate::syntax) trait NodeExt<'t>: Copy {
     fn has(self, kind: &str) -> bool {
         self.find(kind).is_some()
     }
+    /// All children, named or not, without comments.
+    fn tokens(self) -> Vec<Node<'t>>;
+    /// The first part after the child of a kind.
+    fn after(self, kind: &str) -> Option<Node<'t>> {
+        self.tokens().into_iter().skip_while(|it| it.kind() != kind).skip(1).find(is_part)
+    }
     fn first(self) -> Option<Node<'t>>;
     fn last_child(self) -> Option<Node<'t>>;
 }
@@ -302,6 +319,10 @@ impl<'t> NodeExt<'t> for Node<'t> {
 
     fn find(self, kind: &str) -> Option<Node<'t>> {
         self.children(&mut self.walk()).find(|child| child.kind() == kind)
+    }
+
+    fn tokens(self) -> Vec<Node<'t>> {
+        self.children(&mut self.walk()).filter(|it| !it.is_extra() || it.is_error()).collect()
     }
 
     fn first(self) -> Option<Node<'t>> {
