@@ -8,7 +8,7 @@ use anyhow::Result;
 
 use super::Repository;
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Blob {
     /// A folder of the repository that holds it, which may be a submodule.
     folder: PathBuf,

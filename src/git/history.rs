@@ -4,9 +4,18 @@ use std::ops::RangeInclusive;
 
 use anyhow::Result;
 
-use super::{CommitId, Repository};
+use super::{Blob, CommitId, Repository};
 
-#[derive(Debug)]
+/// What to find the history of.
+pub enum Extent {
+    File,
+    /// Of the file as `HEAD` has it.
+    Lines(RangeInclusive<u32>),
+    /// The file, with its blobs in place of hunks.
+    Versions,
+}
+
+#[derive(Clone, Debug)]
 pub struct Commit {
     pub id: CommitId,
     /// The author's, as `2026-01-31`.
@@ -17,6 +26,8 @@ pub struct Commit {
     pub moved_from: Option<String>,
     /// The lines of a unified diff, from its first `@@`.
     pub hunks: Vec<String>,
+    /// The file before and after, if [`Extent::Versions`] were asked for.
+    pub blobs: [Option<Blob>; 2],
     /// A shallow clone has nothing before this commit, so the commit seems to add everything.
     pub is_cut_off: bool,
 }
@@ -39,18 +50,17 @@ const LOG: [&str; 13] = [
 ];
 
 impl Repository {
-    /// Newest first, across renames. `lines` are those of the file in `HEAD`.
-    pub fn history(
-        &self,
-        path: &str,
-        lines: Option<RangeInclusive<u32>>,
-        most: usize,
-    ) -> Result<Vec<Commit>> {
+    /// Newest first, across renames.
+    pub fn history(&self, path: &str, extent: Extent, most: usize) -> Result<Vec<Commit>> {
         let most = format!("--max-count={}", most.min(i32::MAX as usize));
-        let range = lines.map(|lines| format!("-L{},{}:{path}", lines.start(), lines.end()));
-        let what = match &range {
-            Some(range) => vec![&most, "--find-renames", range, "HEAD"],
-            None => vec![&most, "--follow", "--patch", "--unified=2", "HEAD", "--", path],
+        let range;
+        let what = match extent {
+            Extent::File => vec![&most, "--follow", "--patch", "--unified=2", "HEAD", "--", path],
+            Extent::Versions => vec![&most, "--follow", "--raw", "--no-abbrev", "HEAD", "--", path],
+            Extent::Lines(lines) => {
+                range = format!("-L{},{}:{path}", lines.start(), lines.end());
+                vec![&most, "--find-renames", &range, "HEAD"]
+            }
         };
         let log = self.run(&[&["-c", "core.quotePath=false"], &LOG[..], &what].concat())?;
         let log = String::from_utf8_lossy(&log);
@@ -70,10 +80,21 @@ impl Repository {
                 message: message.trim().to_owned(),
                 moved_from: moved_from(headers),
                 hunks: hunks.trim_end_matches('\n').lines().map(str::to_owned).collect(),
+                blobs: self.blobs(headers),
                 is_cut_off: self.is_shallow && parents.is_empty(),
             });
         }
         Ok(commits)
+    }
+
+    /// From a line of `--raw`, which starts with two modes and two ids.
+    fn blobs(&self, headers: &str) -> [Option<Blob>; 2] {
+        let raw = headers.lines().find_map(|line| line.strip_prefix(':')).unwrap_or_default();
+        let words: Vec<&str> = raw.split(' ').collect();
+        [0, 1].map(|side| {
+            let mode = words.get(side).filter(|mode| mode.starts_with("100"))?;
+            Some(Blob::new(&self.folder, mode, words.get(side + 2)?))
+        })
     }
 }
 

@@ -21,7 +21,7 @@ pub use blobs::Blob;
 pub use changes::{Change, Changes, Version};
 pub use checkouts::GitCheckouts;
 pub use counterparts::{Counterpart, counterparts, in_main_checkout};
-pub use history::Commit;
+pub use history::{Commit, Extent};
 pub use revisions::{CommitId, Comparison};
 pub use worktrees::{Worktree, worktrees};
 

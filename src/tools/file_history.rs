@@ -4,8 +4,8 @@ use anyhow::{Context, Result, bail, ensure};
 
 use super::{Answer, Call, Effect, FilePath, Tool, arguments, line_range, render};
 use crate::fs::{file_name, in_version_control, parent};
-use crate::git::{Commit, Repository};
-use crate::search::changes::lines_before;
+use crate::git::{Commit, Extent, Repository};
+use crate::search::changes::{definition_history, lines_before};
 use crate::search::symbols::{self, Name};
 use crate::syntax;
 use crate::text::{self, Lines, clip, count, echo};
@@ -61,20 +61,35 @@ impl Tool for FileHistory {
             answer.push(format!("{path} has no history: the repository has no commit yet."));
             return Ok(answer);
         }
-        let (mut subject, mut lines) = (path.clone(), None);
-        if args.span_id.is_some() || args.start_line.is_some() || args.end_line.is_some() {
-            let file = call.workspace.read(&args.file_path)?;
-            let text = file.document.text();
-            let wanted;
-            (subject, wanted) = wanted_lines(path, text, &args)?;
-            lines = committed_lines(call, &mut answer, &repository, inner, text, wanted)?;
-            if lines.is_none() {
-                answer.push(format!("{subject} has no history: no commit has these lines yet."));
-                return Ok(answer);
-            }
-        }
         let most = args.max_results.unwrap_or(DEFAULT_COMMITS).min(MOST_COMMITS);
-        let commits = repository.history(inner, lines, most + 1)?;
+        let (subject, commits) = match (&args.span_id, args.start_line, args.end_line) {
+            (None, None, None) => {
+                (path.clone(), repository.history(inner, Extent::File, most + 1)?)
+            }
+            _ => {
+                let file = call.workspace.read(&args.file_path)?;
+                let (text, limit) = (file.document.text(), call.workspace.max_file_size());
+                let part = Part::wanted(path, text, &args)?;
+                let lines =
+                    committed_lines(call, &mut answer, &repository, inner, text, part.lines)?;
+                let by_name = part
+                    .name
+                    .map(|it| definition_history(&repository, inner, &it, most + 1, limit));
+                match (by_name.transpose()?.flatten(), lines) {
+                    (Some(commits), _) => (part.title, commits),
+                    (None, Some(lines)) => {
+                        (part.title, repository.history(inner, Extent::Lines(lines), most + 1)?)
+                    }
+                    (None, None) => {
+                        answer.push(format!(
+                            "{} has no history: no commit has these lines yet.",
+                            part.title
+                        ));
+                        return Ok(answer);
+                    }
+                }
+            }
+        };
         if commits.is_empty() {
             ensure!(
                 place.absolute.exists(),
@@ -104,26 +119,44 @@ impl Tool for FileHistory {
     }
 }
 
-/// What the caller asked about, in words and as lines of the file on disk.
-fn wanted_lines(path: &str, text: &str, args: &Arguments) -> Result<(String, RangeInclusive<u32>)> {
-    let Some(id) = &args.span_id else {
-        let end = args.end_line.or(args.start_line.map(|line| line.max(1).into()));
-        let lines = line_range(args.start_line, end, Lines::new(text).count())?;
-        return Ok((format!("{path}:{}-{}", lines.start(), lines.end()), lines));
-    };
-    let (name, definitions) = (Name::parse(id)?, syntax::definitions_of_file(path, text));
-    let mut found = name.select(&definitions, path);
-    if let Some(line) = args.start_line {
-        found.retain(|definition| definition.contains_line(line));
-    }
-    match found[..] {
-        [] => bail!("{}", symbols::explain_miss(&name, &definitions, path)),
-        [one] => Ok((render::located(path, one), one.comment_line..=one.end_line)),
-        _ => bail!(
-            "{} is ambiguous: {}. Add the start_line of the one meant.",
-            echo(id, 100),
-            text::first_few(found.iter().map(|it| render::located(path, it)), 8)
-        ),
+/// The part of a file that the caller asked about.
+struct Part {
+    title: String,
+    /// Of the file on disk.
+    lines: RangeInclusive<u32>,
+    /// Qualified, if it is a definition.
+    name: Option<String>,
+}
+
+impl Part {
+    fn wanted(path: &str, text: &str, args: &Arguments) -> Result<Self> {
+        let Some(id) = &args.span_id else {
+            let end = args.end_line.or(args.start_line.map(|line| line.max(1).into()));
+            let lines = line_range(args.start_line, end, Lines::new(text).count())?;
+            return Ok(Self {
+                title: format!("{path}:{}-{}", lines.start(), lines.end()),
+                lines,
+                name: None,
+            });
+        };
+        let (name, definitions) = (Name::parse(id)?, syntax::definitions_of_file(path, text));
+        let mut found = name.select(&definitions, path);
+        if let Some(line) = args.start_line {
+            found.retain(|definition| definition.contains_line(line));
+        }
+        match found[..] {
+            [] => bail!("{}", symbols::explain_miss(&name, &definitions, path)),
+            [one] => Ok(Self {
+                title: render::located(path, one),
+                lines: one.comment_line..=one.end_line,
+                name: Some(one.qualified_name()),
+            }),
+            _ => bail!(
+                "{} is ambiguous: {}. Add the start_line of the one meant.",
+                echo(id, 100),
+                text::first_few(found.iter().map(|it| render::located(path, it)), 8)
+            ),
+        }
     }
 }
 

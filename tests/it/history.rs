@@ -191,6 +191,27 @@ fn history_follows_a_definition_across_a_move_and_uncommitted_edits() {
     ));
 }
 
+#[test]
+fn a_definition_keeps_its_history_when_it_is_reordered_or_renamed() {
+    let (one, long) =
+        ("def one():\n    return 1\n", "def long():\n    a()\n    b()\n    c()\n    d()\n");
+    let project = Project::new(&[("a.py", long)]);
+    project.commit();
+    for (text, message) in [
+        (format!("{one}{long}"), "Add it"),
+        (format!("{long}{one}"), "Reorder"),
+        (format!("{long}{}", one.replace("one", "first")), "Rename it"),
+    ] {
+        project.write("a.py", text);
+        commit(&project, message);
+    }
+    let answer =
+        project.serve().ok("file_history", json!({"file_path": "a.py", "span_id": "first"}));
+    let subjects: Vec<&str> =
+        answer.lines().filter_map(|it| Some(it.split_once(" Test: ")?.1)).collect();
+    assert_eq!(subjects, ["Rename it", "Add it"], "{answer}");
+}
+
 #[cfg(unix)]
 #[test]
 fn nothing_that_the_repository_configures_is_run_and_nothing_is_written() {

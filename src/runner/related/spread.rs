@@ -93,6 +93,7 @@ impl<'a> Spread<'a> {
                 // pytest hands out its fixtures by name, and runs its hooks unasked.
                 _ if file_name(path) == "conftest.py" => tests.extend(self.by_convention(path)),
                 Affected::Definition(symbol) if symbol.definition.is_test(path) => {}
+                _ if is_runnable(path) && importers.of(file).is_empty() && !shares_names(path) => {}
                 Affected::Definition(symbol) => {
                     ahead.extend(self.users(&symbol, path == change.path, &in_reach))
                 }
@@ -179,7 +180,9 @@ impl<'a> Spread<'a> {
         // A decorator or a base class may register what nothing names.
         let may_be_registered =
             definition.kind.is_type() || definition.start_line < definition.name_line;
-        if users.is_empty() && (may_be_registered || is_in_changed_file) {
+        // In a test file, that is the runner finding a test.
+        let is_in_test = is_runnable(symbol.file.path());
+        if users.is_empty() && !is_in_test && (may_be_registered || is_in_changed_file) {
             users.push(Affected::FileUnexamined(symbol.file));
         }
         users

@@ -137,8 +137,10 @@ pub(super) fn plain_text(bytes: &[u8]) -> String {
     let text = String::from_utf8_lossy(bytes);
     let text = pattern!(r"\r+\n?").replace_all(&text, "\n");
     // Line by line, so that an escape which is never closed hides no more than its line.
-    let lines = text.split('\n').map(|line| anstream::adapter::strip_str(line).collect::<String>());
-    lines.collect::<Vec<_>>().join("\n").replace('\x0c', "")
+    let stripped = |line: &regex::Captures| {
+        anstream::adapter::strip_str(&line[0]).collect::<String>().replace('\x0c', "")
+    };
+    pattern!(r"[\x00-\x08\x0b-\x1f\x7f].*").replace_all(&text, stripped).into_owned()
 }
 
 /// Joins `lines` without blank ones or the indentation that they share.

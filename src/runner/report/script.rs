@@ -8,7 +8,8 @@ use super::{Failure, Report, javascript, number_before, pattern, tidy};
 pub fn parse(log: &str, report: &mut Report) {
     for (folder, output) in by_package(log) {
         let known = report.failures.len();
-        output.lines().for_each(|line| add_counts(line, report));
+        let numbered = pattern!(r"(?m)^.*[0-9].*$").find_iter(&output);
+        numbered.for_each(|line| add_counts(line.as_str(), report));
         for failures in [tap, node_spec, bun, vitest, jest] {
             report.failures.extend(failures(&output));
         }
@@ -26,6 +27,9 @@ pub fn parse(log: &str, report: &mut Report) {
 fn by_package(log: &str) -> Vec<(&str, String)> {
     let announcement = pattern!(r"^((\S+) [\w:.-]+)\$ ");
     let turbo = pattern!(r"^\S+:test[\w:-]*$");
+    if !pattern!(r"\$ |:test").is_match(log) {
+        return vec![("", log.to_owned())];
+    }
     let mut packages: BTreeMap<&str, (&str, String)> = BTreeMap::new();
     for line in log.lines() {
         if let Some((_, [label, folder])) = announcement.captures(line).map(|it| it.extract()) {

@@ -1,6 +1,7 @@
 //! What differs between two states of the workspace, by file and by definition.
 
 mod definitions;
+mod history;
 mod moves;
 #[cfg(test)]
 mod tests;
@@ -9,6 +10,7 @@ use std::io::{self, ErrorKind};
 
 use anyhow::Result;
 pub use definitions::{DefinitionChange, DiffLine, Nature, lines_before};
+pub use history::definition_history;
 
 use crate::fs::{self, Access, Root, parent};
 use crate::git::{Blob, Change, Repository, Version};

@@ -111,32 +111,35 @@ impl<'a> Context<'a> {
 
     /// The nearest first, one for each file.
     fn tests(&mut self, symbol: Symbol<'a>) -> String {
-        let (mut seen, mut ahead) =
-            (HashSet::from([symbol.key()]), VecDeque::from([(symbol, None)]));
-        let (mut sure, mut unsure): (Vec<(u32, String)>, Vec<(u32, String)>) = Default::default();
+        let mut seen = HashSet::from([symbol.key()]);
+        // Each definition to follow comes with whether every call on the way to it is sure.
+        let mut ahead = VecDeque::from([(symbol, true)]);
+        let (mut sure, mut unsure) = (Vec::<(u32, String)>::new(), Vec::<(u32, String)>::new());
         let mut followed = 0;
         while followed < MOST_FOLLOWED
             && sure.len() < TEST_FILES_NAMED
             && (followed == 0 || !self.is_spent())
         {
-            let Some((next, through)): Option<(Symbol, Option<String>)> = ahead.pop_front() else {
-                break;
+            // An unsure way is tried only when no sure one leads to a test.
+            let has_none = sure.is_empty() && unsure.is_empty();
+            let at = ahead.iter().position(|it| it.1).or(has_none.then_some(0));
+            let Some((next, is_sure_way)) = at.and_then(|at| ahead.remove(at)) else { break };
+            let way = match followed {
+                0 => String::new(),
+                _ => format!(" (through {})", clip(&next.definition.qualified_name(), 80)),
             };
             followed += 1;
             for caller in self.callers_of(&next).iter() {
-                let found = if caller.is_sure { &mut sure } else { &mut unsure };
-                if is_in_test(caller) {
-                    let way = through
-                        .as_ref()
-                        .map(|name| format!(" (through {name})"))
-                        .unwrap_or_default();
-                    if !found.iter().any(|(file, _)| *file == caller.file.id) {
-                        found.push((caller.file.id, place(caller) + &way));
-                    }
-                } else if let Some(definition) = caller.within.clone().filter(|_| caller.is_sure) {
-                    let symbol = Symbol { file: caller.file, definition };
-                    let name = clip(&symbol.definition.qualified_name(), 80).into_owned();
-                    ahead.extend(seen.insert(symbol.key()).then_some((symbol, Some(name))));
+                let is_sure = is_sure_way && caller.is_sure;
+                let found = if is_sure { &mut sure } else { &mut unsure };
+                if !is_in_test(caller) {
+                    let symbol = caller
+                        .within
+                        .clone()
+                        .map(|definition| Symbol { file: caller.file, definition });
+                    ahead.extend(symbol.filter(|it| seen.insert(it.key())).map(|it| (it, is_sure)));
+                } else if !found.iter().any(|(file, _)| *file == caller.file.id) {
+                    found.push((caller.file.id, place(caller) + &way));
                 }
             }
         }
@@ -145,7 +148,7 @@ impl<'a> Context<'a> {
         match (&sure[..], &unsure[..]) {
             ([_, ..], _) => format!("tests: {}", list(&sure)),
             (_, [_, ..]) => format!("tests: none that is sure; unsure: {}", list(&unsure)),
-            _ if ahead.is_empty() => "tests: none found that calls it, directly or not".to_owned(),
+            _ if ahead.is_empty() => "tests: none found that reach it".to_owned(),
             _ => format!(
                 "tests: none found through its nearest {}; there are more",
                 count(followed - 1, "caller")
