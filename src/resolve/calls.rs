@@ -7,7 +7,7 @@ use super::lookup::{Lookup, Wanted};
 use super::types::{Applied, Env, Ty};
 use super::units::{In, Site, Unit};
 use crate::syntax::program::{
-    Argument, BindingId, BindingKind, Expr, ExprId, ScopeId, ScopeKind, Subtyping, Traits,
+    Argument, BindingId, BindingKind, Expr, ExprId, Program, ScopeId, ScopeKind, Subtyping, Traits,
 };
 
 /// Of the overloads that fit a call, this many are compared.
@@ -153,9 +153,7 @@ impl Resolver<'_> {
         let scope = &function.scope;
         let value = match scope.value {
             ExprId::DEFERRED if !scope.unit.is_excerpt => {
-                let copy_in = |it: &crate::syntax::program::Program| {
-                    it.scope_at(scope.at, ScopeKind::Function)
-                };
+                let copy_in = |it: &Program| it.scope_at(scope.at, ScopeKind::Function);
                 let site = scope.defined_by().map_or(scope.key().0, |it| it.site());
                 let excerpt = self.excerpt(site, |it| copy_in(it).is_some());
                 excerpt.and_then(|unit| Some(unit.at(unit.program[copy_in(&unit.program)?].value)))

@@ -3,6 +3,7 @@
 use std::rc::Rc;
 
 use super::Resolver;
+use super::extensions::last_name;
 use super::lookup::Wanted;
 use super::meaning::Symbol;
 use super::types::Ty;
@@ -172,64 +173,6 @@ impl Resolver<'_> {
         all.is_foreign |= in_root || (must_override && all.members.is_empty());
         all
     }
-
-    /// The methods of that name in the interfaces whose every method `owner` has.
-    fn implemented(&mut self, owner: &Ty, binding: &In<BindingId>) -> Overridden {
-        let files = self.definers(&binding.unit, &binding.name);
-        let mut declared = self.bindings_in_files(&files, &binding.name);
-        let prelude = self.prelude(binding.unit.language);
-        declared.extend(
-            prelude.program.bindings_called(&binding.name).iter().map(|id| prelude.at(*id)),
-        );
-        declared.retain(|it| {
-            it.has(Traits::BODILESS) && it.home().kind.has_members() && it.site() != binding.site()
-        });
-        // A method may also satisfy an interface of a package outside, which nothing here names.
-        let mut all = Overridden { may_be_foreign: true, ..Overridden::default() };
-        for method in declared {
-            let interface = method.home();
-            let mut ids = interface.unit.program.bindings_in(interface.id).iter();
-            let is_implemented = ids.all(|id| {
-                let wanted = interface.to(*id);
-                wanted.kind != BindingKind::Function || self.has_method(owner, &wanted)
-            });
-            match is_implemented
-                || (is_same_shape(&method, binding) && self.is_embedded_in_one(owner, &interface))
-            {
-                true if method.unit.is_prelude() => all.is_foreign = true,
-                true => all.members.push(Symbol(method)),
-                false => {}
-            }
-        }
-        all
-    }
-
-    fn has_method(&mut self, owner: &Ty, wanted: &In<BindingId>) -> bool {
-        let found = self.member(&wanted.unit, owner, &Wanted::any(&wanted.name));
-        found.found.iter().any(|it| is_same_shape(&it.binding, wanted))
-    }
-
-    /// Whether a type in the same file embeds `owner`, and completes it to the interface.
-    fn is_embedded_in_one(&mut self, owner: &Ty, interface: &In<ScopeId>) -> bool {
-        let Ty::Instance(part) = owner.plain() else { return false };
-        let Some(name) = part.scope.defined_by().map(|it| it.name.clone()) else { return false };
-        let folder = crate::fs::parent(self.snapshot.file(part.scope.unit.file).path());
-        let files: Vec<u32> = self
-            .snapshot
-            .within(folder)
-            .filter(|it| crate::fs::parent(it.path()) == folder)
-            .map(|it| it.id)
-            .collect();
-        let mut fields = self.bindings_in_files(&files, &name);
-        fields.retain(|it| it.has(Traits::NAMED_BY_TYPE));
-        fields.into_iter().any(|field| {
-            let whole = Ty::instance(field.home());
-            interface.unit.program.bindings_in(interface.id).iter().all(|id| {
-                let wanted = interface.to(*id);
-                wanted.kind != BindingKind::Function || self.has_method(&whole, &wanted)
-            })
-        })
-    }
 }
 
 /// False for a supertype's member that only shares the name.
@@ -243,25 +186,11 @@ fn can_override(own: &In<BindingId>, inherited: &In<BindingId>) -> bool {
         && !(own.rules().has_overloads && own.kind == BindingKind::Value && is_method(inherited))
 }
 
-/// Whether two functions take as many parameters and give as many results.
-fn is_same_shape(a: &In<BindingId>, b: &In<BindingId>) -> bool {
-    let shape = |it: &In<BindingId>| {
-        let scope = it.inside().filter(|it| it.kind == ScopeKind::Function)?;
-        let results = match &*scope.to(scope.value) {
-            crate::syntax::program::Expr::Tuple(items) => items.len(),
-            _ => usize::from(scope.value != crate::syntax::program::ExprId::NOTHING),
-        };
-        Some((scope.parameters.len(), results))
-    };
-    shape(a).is_some() && shape(a) == shape(b)
-}
-
 /// Whether two bindings of one name in one place are the same thing.
 fn is_same_sort(a: &In<BindingId>, b: &In<BindingId>) -> bool {
     let parameters = |it: &In<BindingId>| it.inside().map(|it| it.parameters.len());
     let generics = |it: &In<BindingId>| it.inside().map(|it| it.generics.len());
-    let receiver =
-        |it: &In<BindingId>| it.written_receiver().map(|it| super::extensions::last_name(&it));
+    let receiver = |it: &In<BindingId>| it.written_receiver().map(|it| last_name(&it));
     match (a.kind, b.kind) {
         (BindingKind::Import, _) | (_, BindingKind::Import) => false,
         _ if a.has(Traits::ASSIGNED) || b.has(Traits::ASSIGNED) => true,

@@ -1,8 +1,11 @@
 //! Which files a file imports, and which import it. These read the stored imports, and parse nothing.
 
+use super::lookup::Wanted;
 use super::{Resolver, programs};
+use crate::fs::parent;
 use crate::index::File;
-use crate::syntax::program::{Import, Located};
+use crate::syntax::Language;
+use crate::syntax::program::{Import, Located, Project};
 
 pub struct ResolvedImport<'a> {
     pub import: Import,
@@ -37,17 +40,12 @@ impl<'a> Resolver<'a> {
     }
 
     /// The snapshot as the languages' module rules see it.
-    pub fn project(&self) -> &dyn crate::syntax::program::Project {
+    pub fn project(&self) -> &dyn Project {
         &self.tree
     }
 
     /// Where `specifier` would lead if it were written in `from`, which need not exist.
-    pub fn locate(
-        &self,
-        language: crate::syntax::Language,
-        from: &str,
-        specifier: &str,
-    ) -> Located {
+    pub fn locate(&self, language: Language, from: &str, specifier: &str) -> Located {
         (language.semantics().locate)(&self.tree, from, specifier)
     }
 
@@ -60,7 +58,7 @@ impl<'a> Resolver<'a> {
             Located::OneOf(paths) => paths.iter().filter_map(|path| snapshot.find(path)).collect(),
             Located::Folder(folder) if rules.submodule.is_none() => {
                 let below = snapshot.within(folder).filter(|it| it.language() == Some(language));
-                below.filter(|it| crate::fs::parent(it.path()) == folder).collect()
+                below.filter(|it| parent(it.path()) == folder).collect()
             }
             Located::Folder(_) | Located::Outside | Located::Unknown => Vec::new(),
         };
@@ -82,9 +80,10 @@ impl<'a> Resolver<'a> {
     /// For an import from a namespace: the files that declare the names it takes.
     fn declaring(&mut self, file: File<'a>, import: &Import) -> Vec<File<'a>> {
         let Some(unit) = self.outline(file.id) else { return Vec::new() };
-        let found = import.names.iter().flat_map(|name| {
-            self.global(&unit, &import.specifier, &super::lookup::Wanted::any(name)).found
-        });
+        let found = import
+            .names
+            .iter()
+            .flat_map(|name| self.global(&unit, &import.specifier, &Wanted::any(name)).found);
         let own = found.filter(|it| !it.binding.unit.is_prelude()).map(|it| it.binding.unit.file);
         own.collect::<Vec<_>>().into_iter().map(|id| self.snapshot.file(id)).collect()
     }

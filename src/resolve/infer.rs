@@ -7,7 +7,7 @@ use super::lookup::{Lookup, Member, Wanted};
 use super::types::{Applied, Env, Module, Ty};
 use super::units::{In, Unit};
 use crate::syntax::program::{
-    BindingId, BindingKind, Expr, ExprId, ScopeKind, Space, Text, Traits,
+    BindingId, BindingKind, Expr, ExprId, Program, ScopeKind, Space, Text, Traits,
 };
 
 /// Of a member that is assigned in many places, this many assignments give its type.
@@ -100,7 +100,7 @@ impl Resolver<'_> {
         if binding.value != ExprId::DEFERRED {
             return self.type_of(&binding.to(binding.value));
         }
-        let copy_in = |program: &crate::syntax::program::Program| {
+        let copy_in = |program: &Program| {
             let mut copies = program.bindings_at(binding.at).iter().copied();
             copies.find(|id| program[*id].kind == binding.kind).map(|id| program[id].value)
         };

@@ -302,7 +302,7 @@ impl Resolver<'_> {
                 if let Some(known) = self.exports.get(&key) {
                     return known.clone();
                 }
-                let found = self.exported(from, scope, wanted, &mut Vec::new());
+                let found = self.exported(from, scope, wanted, Traits::PRIVATE, &mut Vec::new());
                 // A miss may be due to an import that is being followed.
                 if found.is_settled() {
                     self.exports.insert(key, found.clone());
@@ -356,13 +356,14 @@ impl Resolver<'_> {
         from: &Rc<Unit>,
         scope: &In<ScopeId>,
         wanted: &Wanted,
+        hidden: Traits,
         visited: &mut Vec<ScopeKey>,
     ) -> Lookup {
         if visited.contains(&scope.key()) {
             return Lookup::default();
         }
         visited.push(scope.key());
-        let is_public = |it: &In<BindingId>| !it.has(Traits::PRIVATE);
+        let is_public = |it: &In<BindingId>| !it.has(hidden);
         let own = scope.named(&wanted.name).filter(|it| is_public(it) && wanted.fits(it)).collect();
         let found = self.followed(own, wanted);
         if found.is_settled() {
@@ -405,9 +406,13 @@ impl Resolver<'_> {
             self.following.push(key);
             let source = self.type_of(&glob.to(glob.value));
             self.following.pop();
+            let hidden = match glob.has(Traits::FROM_ABOVE) {
+                true => Traits::PRIVATE,
+                false => Traits::PRIVATE | Traits::RESTRICTED,
+            };
             let mut found = match &source {
                 Ty::Module(Module::Scope(scope)) => self
-                    .deeper(|this| this.exported(from, scope, wanted, visited))
+                    .deeper(|this| this.exported(from, scope, wanted, hidden, visited))
                     .unwrap_or_else(Lookup::unknown),
                 Ty::Module(Module::Outside { .. }) => Lookup::default(),
                 Ty::Unknown => Lookup::unknown(),
@@ -423,7 +428,8 @@ impl Resolver<'_> {
             if is_own(&all) && is_own(&found) {
                 let before = all.found.len();
                 all.merge(found);
-                all.is_ambiguous |= all.found.len() > before && !from.rules.has_overloads;
+                // A compiler would refuse a real clash, so these are overloads or variants for a system.
+                all.is_ambiguous |= all.found.len() > before && !from.rules.is_typed;
             } else if is_own(&found) || !all.is_settled() {
                 all = found;
             }

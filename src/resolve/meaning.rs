@@ -1,14 +1,16 @@
 //! What callers ask: which definitions a word in a file means.
 
 use std::ops::Range;
+use std::rc::Rc;
 
 use super::lookup::{Lookup, Wanted};
 use super::types::{Module, Ty};
-use super::units::{In, Site};
+use super::units::{In, Site, Unit};
 use super::{Alias, Excerpt, Resolver};
 use crate::index::File;
 use crate::syntax::program::{
-    Base, BindingId, BindingKind, ExprId, Globals, Role, ScopeKind, Space, Text, Traits,
+    BareMembers, Base, BindingId, BindingKind, ExprId, Globals, Role, ScopeKind, Space, Text,
+    Traits, Use,
 };
 
 /// One definition of a name. Two are equal if their names stand at the same place.
@@ -48,6 +50,8 @@ pub struct Occurrence {
     pub defines: Option<Symbol>,
     /// Which sorts of binding it can mean.
     space: Option<Space>,
+    /// It is looked up in the scopes around it, and in no value.
+    is_bare: bool,
 }
 
 /// How many arguments a function takes, without its receiver.
@@ -69,6 +73,7 @@ impl Resolver<'_> {
             (found.name, found.role, found.arity) = (name.name.clone(), name.role, name.arity);
             found.receiver = found.receiver.or((name.from < at).then_some(name.from..at));
             found.space = Some(name.space).filter(|_| found.meanings.is_empty());
+            found.is_bare = found.meanings.is_empty() && matches!(name.base, Base::Scope(_));
             found.is_label |= matches!(name.base, Base::Label(_));
             found.meanings.push(self.meaning_of(&unit.at(*id)));
         }
@@ -124,7 +129,7 @@ impl Resolver<'_> {
 
     /// What is defined with its name at this offset. A constructor stands for its type.
     pub fn symbol_at(&mut self, file: File, at: u32) -> Option<Symbol> {
-        let find = |unit: &std::rc::Rc<super::units::Unit>| {
+        let find = |unit: &Rc<Unit>| {
             let mut all = unit.program.bindings_at(at).iter().map(|id| unit.at(*id));
             all.rfind(|it| it.kind != BindingKind::Import)
         };
@@ -156,7 +161,7 @@ impl Resolver<'_> {
         let program = &unit.program;
         let mut all = Lookup::default();
         for written in program.uses_in(at..at + 1).iter().filter_map(|id| program[*id].as_use()) {
-            let other = crate::syntax::program::Use { name: name.into(), ..written.clone() };
+            let other = Use { name: name.into(), ..written.clone() };
             all.merge(self.deeper(|this| this.look_up_use(&unit, &other)).unwrap_or_default());
         }
         for id in program.bindings_at(at) {
@@ -210,6 +215,11 @@ impl Occurrence {
             && (file == symbol.file() || !is_hidden || binding.rules().globals == Globals::Included)
             && match symbol.kind() {
                 BindingKind::Parameter => self.receiver.is_none(),
+                BindingKind::Value | BindingKind::Function if is_member && self.is_bare => {
+                    // The constants of a C enum are bound in the scope around it too.
+                    binding.rules().bare_members != BareMembers::Nowhere
+                        || binding.unit.program.bindings_at(binding.at).len() > 1
+                }
                 _ if is_member || binding.written_receiver().is_some() => true,
                 _ => !is_dotted && !self.is_label && self.defines.is_none(),
             }

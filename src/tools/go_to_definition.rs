@@ -4,6 +4,7 @@ use anyhow::{Result, bail};
 
 use super::find_symbol::with_signature;
 use super::{Answer, Call};
+use crate::resolve::Symbol;
 use crate::search::Scope;
 use crate::search::calls::Calls;
 use crate::search::references::{definition_of, hits_in};
@@ -76,12 +77,7 @@ pub fn answer(
     Ok(true)
 }
 
-fn show<'a>(
-    answer: &mut Answer,
-    scope: &Scope<'a>,
-    calls: &mut Calls<'a>,
-    symbols: &[crate::resolve::Symbol],
-) {
+fn show<'a>(answer: &mut Answer, scope: &Scope<'a>, calls: &mut Calls<'a>, symbols: &[Symbol]) {
     let mut rows: Vec<String> = Vec::new();
     for symbol in symbols {
         // A later assignment is no definition, but the first one is.

@@ -8,6 +8,7 @@ use crate::search::Scope;
 use crate::search::calls::Calls;
 use crate::search::references::{Query, Target};
 use crate::search::symbols::{Name, Symbol};
+use crate::syntax::Definition;
 use crate::text::{clip, count, echo};
 
 pub struct TraceCalls;
@@ -243,11 +244,7 @@ fn callers<'a>(calls: &mut Calls<'a>, of: &Symbol<'a>) -> Vec<Row<'a>> {
 }
 
 /// The title of the test block around a line, which is no definition.
-fn outside_definitions(
-    known: &mut HashMap<u32, Vec<crate::syntax::Definition>>,
-    file: File,
-    line: u32,
-) -> String {
+fn outside_definitions(known: &mut HashMap<u32, Vec<Definition>>, file: File, line: u32) -> String {
     let blocks = known
         .entry(file.id)
         .or_insert_with(|| file.read().map(|it| it.test_blocks()).unwrap_or_default());

@@ -5,7 +5,7 @@ use foldhash::HashSet;
 
 use super::{MOST_LISTED, row};
 use crate::fs;
-use crate::index::Snapshot;
+use crate::index::{File, Snapshot};
 use crate::resolve::{Resolver, Symbol};
 use crate::search::Scope;
 use crate::search::references::{Hit, Query, Target, definition_of, hits_in};
@@ -95,7 +95,7 @@ pub(super) fn free_to_rename(resolver: &mut Resolver, target: &Target) -> Result
         let place = place(snapshot, symbol);
         format!("Code outside the project may expect the name {word} of the type at {place}. run_checks or run_tests would show it.")
     });
-    let has_code = |it: &crate::index::File| it.language().is_some();
+    let has_code = |it: &File| it.language().is_some();
     let skipped = snapshot
         .passed_over()
         .find(has_code)

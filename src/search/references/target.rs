@@ -3,6 +3,7 @@
 use foldhash::{HashMap, HashSet};
 
 use super::{Bearing, Hit, hits_in};
+use crate::fs::parent;
 use crate::index::Snapshot;
 use crate::resolve::{Resolver, Symbol};
 use crate::search::Scope;
@@ -248,7 +249,7 @@ impl<'a> Target<'a> {
         if word.defines.as_ref().is_some_and(|it| self.includes(resolver, it)) {
             return Bearing::Sure;
         }
-        let folder = |file: u32| crate::fs::parent(resolver.snapshot().file(file).path());
+        let folder = |file: u32| parent(resolver.snapshot().file(file).path());
         let is_hidden = language.is_some_and(|it| it.semantics().hides(&self.word))
             && self.symbols.iter().all(|it| folder(it.file()) != folder(hit.file.id));
         let could_mean = self.symbols.len() > MOST_COMPARED

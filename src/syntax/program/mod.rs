@@ -173,6 +173,10 @@ bitflags::bitflags! {
         const COMPANION = 1 << 15;
         /// A parameter whose name is part of its function's.
         const LABELLED = 1 << 16;
+        /// Only the modules inside its own see it, so a glob from elsewhere does not bring it in.
+        const RESTRICTED = 1 << 17;
+        /// A glob of a module around it.
+        const FROM_ABOVE = 1 << 18;
     }
 }
 

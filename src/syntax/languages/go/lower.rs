@@ -372,7 +372,7 @@ fn literal(cx: &mut Lowering, body: Node, ty: ExprId) {
         |cx: &mut Lowering, node: Option<Node>, member: &str| match node.and_then(NodeExt::first) {
             Some(braces) if braces.kind() == "literal_value" => {
                 let ty = cx.implied_member(ty, member);
-                stacker::maybe_grow(64 << 10, 1 << 20, || literal(cx, braces, ty));
+                cx.nested(|cx| literal(cx, braces, ty));
             }
             Some(name) if name.kind() == "identifier" && member == "__key" => _ = cx.key(ty, name),
             value => value.into_iter().for_each(|it| _ = cx.lower(it)),

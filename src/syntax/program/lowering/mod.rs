@@ -86,11 +86,15 @@ impl<'a> Lowering<'a> {
             return ExprId::UNKNOWN;
         }
         self.state.depth += 1;
-        let value = stacker::maybe_grow(128 << 10, 1 << 20, || {
-            (self.state.semantics.lower)(self, node).unwrap_or_else(|| self.children(node))
-        });
+        let value = self
+            .nested(|cx| (cx.state.semantics.lower)(cx, node).unwrap_or_else(|| cx.children(node)));
         self.state.depth -= 1;
         self.narrowed(node, value)
+    }
+
+    /// Runs `lower` with room on the stack, for recursion that does not pass through `lower`.
+    pub fn nested<T>(&mut self, lower: impl FnOnce(&mut Self) -> T) -> T {
+        stacker::maybe_grow(128 << 10, 1 << 20, || lower(self))
     }
 
     /// Lowers the child in a field, if there is one.

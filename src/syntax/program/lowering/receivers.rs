@@ -183,11 +183,6 @@ impl Lowering<'_> {
         names
     }
 
-    /// Runs `lower` with room on the stack, for recursion that does not pass through `lower`.
-    pub fn nested<T>(&mut self, lower: impl FnOnce(&mut Self) -> T) -> T {
-        stacker::maybe_grow(128 << 10, 1 << 20, || lower(self))
-    }
-
     fn put_within(&mut self, name: ExprId, whole: ExprId) -> ExprId {
         if let Some(Base::Extended { within, .. }) = self.head(name).map(|it| &mut it.base) {
             *within = whole;

@@ -207,7 +207,7 @@ fn initial_value(cx: &mut Lowering, node: Option<Node>, ty: ExprId) -> ExprId {
         });
         let value =
             if part.kind() == "initializer_pair" { part.field("value") } else { Some(part) };
-        stacker::maybe_grow(64 << 10, 1 << 20, || initial_value(cx, value, inner));
+        cx.nested(|cx| initial_value(cx, value, inner));
     }
     ty
 }

@@ -139,7 +139,10 @@ fn part(cx: &mut Lowering, before: Option<(ExprId, Node)>, node: Node, space: Sp
     };
     let Some(list) = node.field("arguments") else { return plain };
     // The grammar cannot tell a constant from a type here.
-    let argument = |it: Node| match it.field("type").filter(|_| it.named_child_count() == 1) {
+    let argument = |cx: &mut Lowering, it: Node| match it
+        .field("type")
+        .filter(|_| it.named_child_count() == 1)
+    {
         Some(word) if matches!(word.kind(), "type_identifier" | "qualified_identifier") => {
             let named = name(cx, word, Space::Any);
             let named = if let Expr::Or(_, applied) = cx[named] { applied } else { named };
@@ -147,8 +150,7 @@ fn part(cx: &mut Lowering, before: Option<(ExprId, Node)>, node: Node, space: Sp
         }
         _ => cx.lower(it),
     };
-    let arguments =
-        stacker::maybe_grow(64 << 10, 1 << 20, || list.parts().into_iter().map(argument).collect());
+    let arguments = cx.nested(|cx| list.parts().into_iter().map(|it| argument(cx, it)).collect());
     let applied = cx.instance(plain, arguments);
     let applied = cx.push(Expr::TypeOf(applied));
     cx.or(plain, applied)

@@ -200,8 +200,7 @@ fn declarator(cx: &mut Lowering, node: Node, is_hoisted: bool) {
 
 fn pattern(cx: &mut Lowering, node: Node, value: ExprId, kind: BindingKind) {
     let inner = |cx: &mut Lowering, node: Option<Node>, value| {
-        node.into_iter()
-            .for_each(|it| stacker::maybe_grow(64 << 10, 1 << 20, || pattern(cx, it, value, kind)));
+        node.into_iter().for_each(|it| cx.nested(|cx| pattern(cx, it, value, kind)));
     };
     let role = if kind == BindingKind::Import { Role::Import } else { Role::Other };
     let member =

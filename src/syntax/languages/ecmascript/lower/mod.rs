@@ -9,7 +9,7 @@ use std::ops::Range;
 use tree_sitter::Node;
 
 use crate::syntax::program::{
-    Argument, BindingKind, Expr, ExprId, Lowering, NodeExt, Role, ScopeKind, Space, Traits,
+    Argument, Base, BindingKind, Expr, ExprId, Lowering, NodeExt, Role, ScopeKind, Space, Traits,
 };
 
 /// How far back an assignment looks for its variable.
@@ -165,7 +165,7 @@ fn call(cx: &mut Lowering, node: Node, field: &str) -> ExprId {
     let arguments = nodes.iter().map(argument).collect();
     let result = cx.generic_call(callee, generics, arguments);
     match (indirect, cx.head(callee).map(|it| it.base)) {
-        (Some(access), Some(crate::syntax::program::Base::Member(function))) => {
+        (Some(access), Some(Base::Member(function))) => {
             let through = match cx.text_of(access, "property") {
                 "bind" => function,
                 _ => cx.push(Expr::Call {

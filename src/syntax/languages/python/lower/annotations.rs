@@ -68,7 +68,7 @@ pub(super) fn special(cx: &mut Lowering, name: Node, arguments: &[Node]) -> Opti
 }
 
 fn deeper(cx: &mut Lowering, node: Node) -> ExprId {
-    stacker::maybe_grow(64 << 10, 1 << 20, || annotation(cx, node))
+    cx.nested(|cx| annotation(cx, node))
 }
 
 fn applied(cx: &mut Lowering, name: Node, arguments: &[Node]) -> ExprId {

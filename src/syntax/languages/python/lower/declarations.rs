@@ -77,7 +77,7 @@ pub(super) fn assign(
                 let nth = if is_counted { cx.nth(value, index) } else { ExprId::UNKNOWN };
                 let value = if is_rest { cx.builtin("list", &[item]) } else { cx.or(nth, item) };
                 let part = if is_rest { part.first() } else { Some(part) };
-                stacker::maybe_grow(64 << 10, 1 << 20, || assign(cx, part, None, value, after));
+                cx.nested(|cx| assign(cx, part, None, value, after));
             }
         }
         _ => {
@@ -101,9 +101,7 @@ pub(super) fn case_pattern(cx: &mut Lowering, node: Node) -> ExprId {
 /// Binds a pattern's captures, and gives the type that it matches.
 fn pattern(cx: &mut Lowering, node: Node, value: ExprId) -> ExprId {
     let parts = node.parts();
-    let inner = |cx: &mut Lowering, node, value| {
-        stacker::maybe_grow(64 << 10, 1 << 20, || pattern(cx, node, value))
-    };
+    let inner = |cx: &mut Lowering, node, value| cx.nested(|cx| pattern(cx, node, value));
     match (node.kind(), &parts[..]) {
         ("identifier", _) => assign(cx, Some(node), None, value, node),
         ("dotted_name" | "case_pattern", [only]) => return inner(cx, *only, value),
@@ -137,7 +135,8 @@ fn dotted(cx: &mut Lowering, names: &[Node]) -> ExprId {
     rest.iter().fold(head, |of, name| cx.member_after(of, *first, *name, Space::Any))
 }
 
-/// For `self.name` in a method: the class, and the name.
+/// For `self.name` in a method: the class, and the name. While a method is lowered, its scope's name is
+/// that of its receiver.
 fn own_attribute<'t>(cx: &Lowering, target: Node<'t>) -> Option<(ScopeId, Node<'t>)> {
     let receiver = cx.text(target.field("object")?);
     let method = cx.enclosing(|it| it.kind == ScopeKind::Function && it.name == receiver)?;
@@ -257,6 +256,7 @@ fn base(cx: &mut Lowering, node: Node) {
             (generics.to_vec(), if is_list { 0 } else { cx.current().generics.len() });
         cx.current().generics.splice(at..at, generics);
     }
+    // While an enum's body is lowered, its scope's name says that its values are its instances.
     if name.ends_with("Enum") || name.ends_with("Flag") {
         cx.current().name = "Enum".into();
     }

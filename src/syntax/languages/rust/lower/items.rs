@@ -8,6 +8,16 @@ use crate::syntax::program::{
 };
 
 pub(super) fn lower(cx: &mut Lowering, node: Node) -> Option<ExprId> {
+    let is_item = node.kind().ends_with("_item") || node.kind() == "use_declaration";
+    // The items of a foreign block, and those that a macro holds, say themselves who sees them.
+    let is_restricted =
+        is_item && node.kind() != "foreign_mod_item" && !node.has("visibility_modifier");
+    cx.marking(if is_restricted { Traits::RESTRICTED } else { Traits::empty() }, |cx| {
+        item(cx, node)
+    })
+}
+
+fn item(cx: &mut Lowering, node: Node) -> Option<ExprId> {
     let name = node.field("name");
     match node.kind() {
         "attribute_item" | "inner_attribute_item" => macros::attribute(cx, node.first()?),

@@ -171,9 +171,7 @@ fn tokens(cx: &mut Lowering, tree: Node) {
         };
         chain = match (token.kind(), before) {
             ("token_tree" | "token_repetition", _) => {
-                cx.within(ScopeKind::Block, *token, |cx| {
-                    stacker::maybe_grow(64 << 10, 1 << 20, || tokens(cx, *token))
-                });
+                cx.within(ScopeKind::Block, *token, |cx| cx.nested(|cx| tokens(cx, *token)));
                 let callee = chain.filter(|_| text(cx, at) == '(');
                 callee.map(|(callee, start)| (unknown_call(cx, callee), start))
             }

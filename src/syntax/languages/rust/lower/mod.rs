@@ -7,7 +7,7 @@ mod paths;
 use tree_sitter::Node;
 
 use crate::syntax::program::{
-    BindingKind, Expr, ExprId, Lowering, NodeExt, Role, ScopeKind, Space,
+    Base, BindingKind, Expr, ExprId, Lowering, NodeExt, Role, ScopeKind, Space,
 };
 
 pub(super) fn lower(cx: &mut Lowering, node: Node) -> Option<ExprId> {
@@ -132,7 +132,7 @@ fn array(cx: &mut Lowering, node: Node) -> ExprId {
 fn collected(cx: &mut Lowering, call: ExprId) -> ExprId {
     let Expr::Call { callee, .. } = cx[call] else { return call };
     match cx[callee].as_use().filter(|it| it.name == "collect").map(|it| it.base) {
-        Some(crate::syntax::program::Base::Member(iterator)) => {
+        Some(Base::Member(iterator)) => {
             let item = cx.implied_calls(iterator, &["next", "unwrap"]);
             cx.builtin("Vec", &[item])
         }
@@ -227,7 +227,7 @@ fn arm(cx: &mut Lowering, node: Node, subject: ExprId) -> ExprId {
 fn pattern(cx: &mut Lowering, node: Option<Node>, value: ExprId, from: u32) {
     let Some(node) = node else { return };
     let inner = |cx: &mut Lowering, node: Node, value| {
-        stacker::maybe_grow(64 << 10, 1 << 20, || pattern(cx, Some(node), value, from));
+        cx.nested(|cx| pattern(cx, Some(node), value, from));
     };
     // `_` has no node of its own, and after `..` positions are unknown.
     let positions = || {

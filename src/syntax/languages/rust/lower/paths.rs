@@ -3,7 +3,7 @@
 use tree_sitter::Node;
 
 use crate::syntax::program::{
-    Base, BindingKind, Expr, ExprId, Lowering, NodeExt, Role, ScopeId, ScopeKind, Space,
+    Base, BindingKind, Expr, ExprId, Lowering, NodeExt, Role, ScopeId, ScopeKind, Space, Traits,
 };
 
 /// What a path names. `space` is that of its last part.
@@ -18,7 +18,7 @@ pub(super) fn path(cx: &mut Lowering, node: Node, space: Space) -> ExprId {
 fn segments(cx: &mut Lowering, node: Node, space: Space) -> ExprId {
     match (node.kind(), node.field("path"), node.field("name")) {
         ("scoped_identifier" | "scoped_type_identifier", Some(owner), Some(name)) => {
-            let of = stacker::maybe_grow(64 << 10, 1 << 20, || segments(cx, owner, Space::Type));
+            let of = cx.nested(|cx| segments(cx, owner, Space::Type));
             segment(cx, Some((of, owner)), name, space)
         }
         ("scoped_identifier" | "scoped_type_identifier", None, Some(name)) => {
@@ -115,14 +115,23 @@ pub(super) fn use_tree(
     }
     if matches!(node.kind(), "scoped_use_list" | "use_list") {
         for branch in node.field("list").unwrap_or(node).parts() {
-            stacker::maybe_grow(64 << 10, 1 << 20, || use_tree(cx, branch, reached, &text));
+            cx.nested(|cx| use_tree(cx, branch, reached, &text));
         }
         return;
     }
     let Some((value, name)) = reached else { return };
     import(cx, &text, node);
     match (node.kind(), node.field("alias")) {
-        ("use_wildcard", _) => _ = cx.glob(node.last_child().unwrap_or(node), value),
+        ("use_wildcard", _) => {
+            let glob = cx.glob(node.last_child().unwrap_or(node), value);
+            // A path from the crate's root may lead to a module around this one.
+            let mut around = std::iter::successors(Some(node), |it| it.parent()).take(16);
+            let is_own = text.starts_with("crate::")
+                && !around
+                    .any(|it| it.kind() == "use_declaration" && it.has("visibility_modifier"));
+            let is_above = text.split("::").all(|it| matches!(it, "super" | "crate"));
+            cx.mark(glob, Traits::FROM_ABOVE, is_own || is_above);
+        }
         (_, Some(alias)) => _ = cx.import(alias, value),
         _ => {
             _ = cx.bind_as(
