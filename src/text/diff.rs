@@ -1,8 +1,9 @@
 //! Short diffs of edits.
 
+use std::ops::Range;
 use std::time::Duration;
 
-use similar::{ChangeTag, TextDiff};
+use similar::{ChangeTag, DiffTag, TextDiff};
 
 use super::clip_around;
 
@@ -37,6 +38,25 @@ pub fn lines(before: &str, after: &str, context: usize) -> Vec<String> {
         }
     }
     lines
+}
+
+/// Where the lines that an edit leaves as they are stand afterwards.
+pub struct KeptLines(Vec<(Range<usize>, usize)>);
+
+impl KeptLines {
+    pub fn new(before: &str, after: &str) -> Self {
+        let (old, new) = split(before).zip(split(after)).unwrap_or_default();
+        let diff = TextDiff::configure().timeout(PATIENCE).diff_slices(&old, &new);
+        let kept = diff.ops().iter().filter(|it| it.tag() == DiffTag::Equal);
+        Self(kept.map(|it| (it.old_range(), it.new_range().start)).collect())
+    }
+
+    /// Lines count from 1. `None` for a line that is changed or removed.
+    pub fn after(&self, line: u32) -> Option<u32> {
+        let index = (line as usize).checked_sub(1)?;
+        let (old, new_start) = self.0.get(self.0.partition_point(|it| it.0.end <= index))?;
+        Some((new_start + index.checked_sub(old.start)? + 1) as u32)
+    }
 }
 
 /// The library would also break lines at a lone CR.

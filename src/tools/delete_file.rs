@@ -15,12 +15,14 @@ arguments! {
 
 impl Tool for DeleteFile {
     const NAME: &str = "delete_file";
-    const DESCRIPTION: &str = "Delete a file, link or folder. undo_edit brings it back.";
+    const DESCRIPTION: &str =
+        "Delete a file, link or folder, and list what still imports it. undo_edit brings it back.";
     const EFFECT: Effect = Effect::Edits;
 
     type Arguments = Arguments;
 
     fn call(call: &Call, args: Arguments) -> Result<Answer> {
+        call.wait_for_index();
         call.edit(args.dry_run, |planner| {
             let (place, files) = planner.delete(&args.file_path)?;
             let path = &place.relative;

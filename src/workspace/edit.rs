@@ -1,15 +1,21 @@
 //! Edits: each is planned from the disk, and made whole or not at all under a lock.
 
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::time::{Duration, Instant};
+
 use anyhow::{Result, bail};
 
 use super::WorkspaceAdapter;
 use crate::fs::journal::Whose;
 use crate::fs::{Resolved, Root};
-use crate::refactor::{Files, Plan, Planner};
+use crate::refactor::{Breakage, Fallout, Files, Plan, Planner};
+use crate::search::Scope;
 use crate::work::Control;
 
 /// From the second attempt on the files stay locked, so only a program that takes no lock needs more.
 const ATTEMPTS: usize = 4;
+/// For reading what an edit takes away, and again for finding its uses.
+const BREAKAGE_TIME: Duration = Duration::from_secs(2);
 
 impl WorkspaceAdapter {
     /// Makes the edit that `build` plans. It plans again if a file changes in between.
@@ -27,6 +33,7 @@ impl WorkspaceAdapter {
             let mut planner = Planner::new(self);
             build(&mut planner)?;
             let mut plan = planner.finish();
+            self.report_breakage(&mut plan, control);
             let edit = plan.to_edit();
             self.journal.check_writable(&edit)?;
             if !dry_run && !edit.is_empty() {
@@ -85,6 +92,27 @@ impl WorkspaceAdapter {
             self.index.invalidate("");
         }
         Ok(())
+    }
+
+    /// Adds the code that the plan leaves broken to its findings.
+    fn report_breakage(&self, plan: &mut Plan, control: &Control) {
+        let find = || {
+            let deadline = Instant::now() + BREAKAGE_TIME;
+            let fallout =
+                Fallout::of(plan, || control.is_cancelled() || Instant::now() >= deadline)?;
+            // The first snapshot walks the tree, which is no part of the search's time.
+            let snapshot = self.index.snapshot();
+            let deadline = Instant::now() + BREAKAGE_TIME;
+            Some(fallout.find(&Scope { snapshot: &snapshot, glob: None, control, deadline }))
+        };
+        // The edit does not depend on this advice, so a fault in it must not stop the edit.
+        let found = catch_unwind(AssertUnwindSafe(find)).unwrap_or(Some(Breakage::default()));
+        if let Some(Breakage { lines, is_whole }) = found {
+            plan.findings.extend(lines);
+            let advice =
+                "Not all code that this edit may break was checked. run_checks finds the rest.";
+            plan.remarks.extend((!is_whole).then(|| advice.into()));
+        }
     }
 
     fn invalidate(&self, plan: &Plan) {

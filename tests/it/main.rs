@@ -4,6 +4,7 @@ mod harness;
 mod history;
 
 mod answers;
+mod breakage;
 mod cache;
 mod changed_tests;
 mod checkers;

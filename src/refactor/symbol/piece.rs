@@ -55,10 +55,10 @@ pub fn as_member(code: &str, site: &Site) -> Option<String> {
     let scanned = Source::new(site.source.language, code);
     let is_keyword =
         |word| groups.keywords.contains(&word) || groups.other_keywords.contains(&word);
-    let starts =
-        outermost(&scanned.code).into_iter().filter(|it| scanned.starts_line(it.bytes.start));
+    let keywords =
+        outermost(&scanned.code).into_iter().filter(|it| is_keyword(scanned.spelled(it)));
     let mut member = code.to_owned();
-    for keyword in starts.filter(|it| is_keyword(scanned.spelled(it))).rev() {
+    for keyword in keywords.filter(|it| scanned.starts_line(it.bytes.start)).rev() {
         let name = scanned.after(keyword.bytes.end).filter(|it| it.kind == TokenKind::Word)?;
         (scanned.spelled(keyword) == group.keyword).then_some(())?;
         member.replace_range(keyword.bytes.start..name.bytes.start, "");

@@ -211,15 +211,19 @@ impl<'a> Site<'a> {
         if is_value_or_alias(own.kind) && own.kind != Kind::Type {
             // `a, self.b = pair`
             if word(name + 1) == "," || (name > 0 && word(name - 1) == ",") {
-                let targets = self.tokens().iter().take_while(|it| source.spelled(it) != "=");
-                let targets = targets.filter(|it| it.kind == TokenKind::Word);
-                names.extend(targets.map(|it| source.spelled(it)).filter(|it| *it != own.name));
+                let targets =
+                    self.tokens().array_windows().take_while(|[it, _]| source.spelled(it) != "=");
+                let targets = targets
+                    .filter(|[it, next]| it.kind == TokenKind::Word && source.spelled(next) != ".");
+                names.extend(targets.map(|[it, _]| source.spelled(it)));
             }
             // `let a = 1, b = 2`
             let later =
                 (name + 2..tokens.len()).filter(|at| word(at - 1) == "," && assigns(at + 1));
             names.extend(later.filter(|at| is_name(*at)).map(word));
         }
+        // `var users = exports.users = []` defines one name.
+        names.retain(|it| *it != own.name);
         names
     }
 
