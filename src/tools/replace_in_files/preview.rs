@@ -3,6 +3,7 @@
 //! The one wrong match among hundreds differs from the rest in what stands beside it. So each match
 //! gets a context at several widths, and every context of one width is shown before the next width's.
 
+use std::cell::LazyCell;
 use std::collections::{BTreeMap, BTreeSet};
 use std::hash::{BuildHasher, Hash};
 use std::ops::Range;
@@ -24,6 +25,8 @@ const WIDTHS: usize = 6;
 const TELLING_WIDTHS: usize = 2;
 /// More of one width than this, from one file, could never be shown.
 const MOST_SAMPLES: usize = 100;
+/// After this many matches in a file, one gets its contexts only if its nearest bytes are new.
+const CLOSELY_READ: usize = 10_000;
 
 /// The matches in one file.
 pub struct Survey {
@@ -72,16 +75,22 @@ impl Survey {
             samples: Vec::new(),
         };
         let mut seen: [HashSet<u64>; WIDTHS] = Default::default();
+        let mut glimpses = HashSet::default();
         for_each_row(substitution, subject, must_stop, |row| {
-            let line = shape(around(text, &row.span, &row.matches[0].range));
+            let line = LazyCell::new(|| shape(around(text, &row.span, &row.matches[0].range)));
             for Splice { range, .. } in row.matches {
                 survey.matches += 1;
-                if let Some(word) = longer_word(text, range) {
+                if is_in_longer_word(text, range) {
                     survey.in_longer_words += 1;
-                    survey.longer_word.get_or_insert_with(|| word.into());
+                    survey.longer_word.get_or_insert_with(|| whole_word(text, range).into());
+                }
+                if survey.matches > CLOSELY_READ
+                    && (glimpses.len() >= CLOSELY_READ || !glimpses.insert(glimpse(text, range)))
+                {
+                    continue;
                 }
                 let [signs, left, both] = neighbours(subject, range);
-                let contexts = [signs, left, both, line, digest(path), digest((path, row.number))];
+                let contexts = [signs, left, both, *line, digest(path), digest((path, row.number))];
                 for (width, (context, seen)) in contexts.into_iter().zip(&mut seen).enumerate() {
                     if seen.len() < MOST_SAMPLES && seen.insert(context) {
                         survey.samples.push(Sample {
@@ -250,8 +259,17 @@ fn neighbours(subject: &Subject, found: &Range<usize>) -> [u64; 3] {
     let suffix = subject.path.rsplit_once('.').map(|(_, suffix)| suffix);
     let own = shape(head(&text[found.clone()], LINE_BYTES));
     let narrow = digest((signs, suffix));
-    let middle = digest((narrow, own, shape(left), longer_word(text, found).map(shape)));
+    let middle =
+        digest((narrow, own, shape(left), shape(head(whole_word(text, found), LINE_BYTES))));
     [narrow, middle, digest((middle, shape(right)))]
+}
+
+/// A cheap digest of the bytes beside a match, without digits and blanks.
+fn glimpse(text: &str, found: &Range<usize>) -> u64 {
+    const SIDE: usize = 6;
+    let (before, after) = (&text.as_bytes()[..found.start], &text.as_bytes()[found.end..]);
+    fold(&before[before.len().saturating_sub(SIDE)..]).rotate_left(32)
+        ^ fold(&after[..after.len().min(SIDE)])
 }
 
 /// The part of `span` near `found`.
@@ -262,23 +280,28 @@ fn around<'a>(text: &'a str, span: &Range<usize>, found: &Range<usize>) -> &'a s
 
 /// The same for texts that differ only in blanks and digits.
 fn shape(text: &str) -> u64 {
-    let kept = text.bytes().filter(|byte| !byte.is_ascii_digit() && !byte.is_ascii_whitespace());
-    kept.fold(0, |sum: u64, byte| sum.wrapping_mul(0x100_0000_01b3) ^ u64::from(byte))
+    fold(text.as_bytes())
+}
+
+fn fold(bytes: &[u8]) -> u64 {
+    let kept = bytes.iter().filter(|byte| !byte.is_ascii_digit() && !byte.is_ascii_whitespace());
+    kept.fold(0, |sum: u64, byte| sum.wrapping_mul(0x100_0000_01b3) ^ u64::from(*byte))
 }
 
 fn digest(value: impl Hash) -> u64 {
     foldhash::fast::FixedState::default().hash_one(value)
 }
 
-/// The word around `range`, if it goes on past either end.
-fn longer_word<'a>(text: &'a str, range: &Range<usize>) -> Option<&'a str> {
-    let found = &text[range.clone()];
-    if found.is_empty() || !found.chars().all(is_word) {
-        return None;
-    }
+fn is_in_longer_word(text: &str, range: &Range<usize>) -> bool {
+    (text[..range.start].ends_with(is_word) || text[range.end..].starts_with(is_word))
+        && !range.is_empty()
+        && text[range.clone()].chars().all(is_word)
+}
+
+/// `range` with the letters that run into it.
+fn whole_word<'a>(text: &'a str, range: &Range<usize>) -> &'a str {
     let before = text[..range.start].chars().rev().take(REACH).take_while(|c| is_word(*c));
     let after = text[range.end..].chars().take(REACH).take_while(|c| is_word(*c));
     let start = range.start - before.map(char::len_utf8).sum::<usize>();
-    let word = &text[start..range.end + after.map(char::len_utf8).sum::<usize>()];
-    (word != found).then_some(word)
+    &text[start..range.end + after.map(char::len_utf8).sum::<usize>()]
 }
