@@ -56,7 +56,7 @@ impl<'a> Calls<'a> {
             own.symbols.iter().find(|it| it.is_constructor() && !it.has(Traits::NAMED_BY_TYPE));
         let owner = constructor.and_then(|it| self.resolver.owner_of(it));
         let built =
-            owner.map(|it| Target::of_symbols(&mut self.resolver, &it.name().to_owned(), vec![it]));
+            owner.map(|it| Target::of_symbols(&mut self.resolver, it.name(), vec![it.clone()]));
         let mut callers = Vec::new();
         for mut target in [own].into_iter().chain(built) {
             let is_built = of.definition.kind.is_callable()

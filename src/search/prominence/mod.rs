@@ -51,7 +51,7 @@ pub struct Ranked<'a> {
 }
 
 /// The definitions that bear each name.
-type Bearers<'a> = HashMap<(&'a str, Language), Vec<(File<'a>, f64)>>;
+type Bearers<'a> = HashMap<(&'a str, Option<Language>), Vec<(File<'a>, f64)>>;
 
 impl<'a> Prominence<'a> {
     /// `outlines` keeps what is parsed here for want of an index.
@@ -124,7 +124,7 @@ impl<'a> Prominence<'a> {
 }
 
 impl<'a> Ranked<'a> {
-    fn name(&self) -> (&'a str, Language) {
+    fn name(&self) -> (&'a str, Option<Language>) {
         (self.definition.name, family(self.file))
     }
 
@@ -132,7 +132,7 @@ impl<'a> Ranked<'a> {
     fn use_count(&self, uses: &Uses, bearers: &[(File, f64)]) -> f64 {
         let (name, path) = (self.definition.name, self.file.path());
         let is_plain = words::parts(name).nth(1).is_none();
-        let is_c = family(self.file).conventions().has_tagged_types;
+        let is_c = family(self.file).is_some_and(|it| it.conventions().has_tagged_types);
         let is_tag = is_c
             && matches!(self.definition.kind, Kind::Struct | Kind::Enum | Kind::Union)
             && uses.of(name).iter().any(|(_, ways)| ways & TAGGED != 0)
@@ -219,7 +219,11 @@ fn notable<'a>(
                     1.0
                 }
             }
-            Kind::Module if family(file).conventions().modules_hold_methods => 0.7,
+            Kind::Module
+                if family(file).is_some_and(|it| it.conventions().modules_hold_methods) =>
+            {
+                0.7
+            }
             Kind::Function => 0.4,
             kind if is_value(kind) && !is_member => 0.4,
             _ => continue,
@@ -258,6 +262,6 @@ fn holds(users: &[(u16, Ways)], file: u16) -> bool {
     users.binary_search_by_key(&file, |(index, _)| *index).is_ok()
 }
 
-fn family(file: File) -> Language {
-    file.language().map_or(Language::C, Language::family)
+fn family(file: File) -> Option<Language> {
+    file.language().map(Language::family)
 }

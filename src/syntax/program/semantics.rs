@@ -8,6 +8,9 @@ use super::{ExprId, Import, Lowering};
 use crate::syntax::rewritten::Rewritten;
 use crate::syntax::{Definition, Language};
 
+/// Takes the path of a file, and a specifier or a name that is written in it.
+type Locate = fn(&dyn Project, &str, &str) -> Located;
+
 pub struct Semantics {
     /// Lowers one node. `None` leaves it to the default, which lowers its children.
     pub(in crate::syntax) lower: fn(&mut Lowering, Node) -> Option<ExprId>,
@@ -18,10 +21,10 @@ pub struct Semantics {
     /// A name from outside the project means the declaration here that has its last part.
     pub prelude: (Language, &'static str),
     /// Finds the module that a specifier names in the file at a path.
-    pub locate: fn(&dyn Project, from: &str, specifier: &str) -> Located,
+    pub locate: Locate,
     /// Finds a module that the module at a path can name with no binding to say so: a child, or at
     /// the start of a path, a package.
-    pub submodule: Option<fn(&dyn Project, module: &str, name: &str) -> Located>,
+    pub submodule: Option<Locate>,
     pub globals: Globals,
     pub extensions: Extensions,
     pub subtyping: Subtyping,

@@ -7,8 +7,8 @@ impl Program {
     /// Takes and gives an indexed program.
     pub(super) fn with_template(mut self, template: &Template) -> Self {
         let of_instance =
-            self.uses_in(template.instance.start as u32..template.instance.end as u32);
-        for id in of_instance.to_vec() {
+            self.uses_in(template.instance.start as u32..template.instance.end as u32).to_vec();
+        for id in of_instance {
             let Expr::Use(name) = &self[id] else { continue };
             let Base::Scope(scope) = name.base else { continue };
             let outwards = std::iter::successors(Some(scope), |it| self[*it].parent);

@@ -36,7 +36,7 @@ fn patch_mapping(target: &Mapping, old: &Table, new: &Table) {
             {
                 patch_sequence(&inner, old, new)
             }
-            _ => drop(target.set(key.as_str(), node(value))),
+            _ => target.set(key.as_str(), node(value)),
         }
     }
     for key in old.keys().filter(|key| !new.contains_key(*key)) {

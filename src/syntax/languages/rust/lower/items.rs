@@ -112,13 +112,12 @@ fn module(cx: &mut Lowering, node: Node, name: Node) {
 
 fn generics(cx: &mut Lowering, node: Node) {
     for parameter in node.parts_of("type_parameters") {
-        match (parameter.kind(), parameter.field("name")) {
-            ("type_parameter" | "const_parameter", Some(name)) => {
-                let bounds = paths::bounds(cx, parameter.field("bounds"));
-                cx.others(parameter, &["name", "bounds"]);
-                cx.generic(name, bounds);
-            }
-            _ => {}
+        if let Some(name) =
+            parameter.field("name").filter(|_| parameter.kind() != "lifetime_parameter")
+        {
+            let bounds = paths::bounds(cx, parameter.field("bounds"));
+            cx.others(parameter, &["name", "bounds"]);
+            cx.generic(name, bounds);
         }
     }
     for predicate in node.find("where_clause").map(NodeExt::parts).unwrap_or_default() {

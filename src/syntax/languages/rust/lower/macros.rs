@@ -17,9 +17,7 @@ pub(super) fn invocation(cx: &mut Lowering, node: Node) -> Option<ExprId> {
     cx.set_role(used, Role::Call);
     let inside = inside(tree);
     let is_item = !cx.current().kind.is_local();
-    if is_item
-        && cx.fragment(("", ""), inside.clone(), |cx, root| items(cx, root)).is_some_and(|it| it)
-    {
+    if is_item && cx.fragment(("", ""), inside.clone(), items).is_some_and(|it| it) {
         return Some(ExprId::UNKNOWN);
     }
     if cx.is_outline() {
