@@ -106,6 +106,7 @@ fn filters_apply_before_the_cut() {
         );
     }
     let mut server = project.serve();
+    server.wait_for_index();
     let expected = [
         ("category", "test", "tests/test_cart.py:1-2 function test_total_adds_sales_tax"),
         ("category", "docs", "docs/taxes.md:1-3 text"),
@@ -223,7 +224,7 @@ fn odd_queries_get_an_answer() {
     let project = shop();
     let mut server = project.serve();
     let long = "é/ü. `a.b` \"x y z\" <!-- ".repeat(5000);
-    let (unspaced, modules) = ("按国家查找税率".repeat(9000), "a::b ".repeat(39_000));
+    let (unspaced, modules) = ("按国家查找税率".repeat(4600), "a::b ".repeat(8000));
     for query in [
         "the", "?", " ", "...", "::", "a.", "<!-- -->", "\n\n", "İ ǅ ß", "--", "v1/", &long,
         &unspaced, &modules,

@@ -63,7 +63,8 @@ impl Lists {
 
         let is_caller = |it: &&Link| shown.contains(&it.callee) && !members.contains(&it.caller);
         let outer = found.graph.links.iter().filter(is_caller).take(MOST_CALLERS);
-        let callers = tree.mere_callers.iter().chain(outer);
+        let is_test = |link: &Link| found.tests.iter().any(|it| it.caller == link.caller);
+        let callers = tree.mere_callers.iter().chain(outer).filter(|it| !is_test(it));
         let calls = section(
             "Calls, each under its caller (? if unsure):",
             tree.text.lines().map(str::to_owned),

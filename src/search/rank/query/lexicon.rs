@@ -2,7 +2,7 @@
 
 use std::sync::LazyLock;
 
-use foldhash::HashMap;
+use foldhash::{HashMap, HashSet};
 
 use crate::text::words;
 
@@ -40,7 +40,8 @@ const VAGUE_WORDS: &str = "code codebase function method class file implement im
     logic work works handled handling defined definition located find show used using uses use support system way";
 
 pub fn is_stop_word(lower: &str) -> bool {
-    STOP_WORDS.split(' ').any(|word| word == lower)
+    static SET: LazyLock<HashSet<&str>> = LazyLock::new(|| STOP_WORDS.split(' ').collect());
+    SET.contains(lower)
 }
 
 pub fn is_vague(lower: &str) -> bool {
