@@ -10,7 +10,7 @@ use crate::index::{File, Source};
 use crate::syntax;
 use crate::work::parallel;
 
-pub struct Found<'a, T> {
+pub struct GrepMatches<'a, T> {
     pub files: Vec<T>,
     /// There are more matches than were asked for.
     pub has_more: bool,
@@ -27,7 +27,7 @@ pub fn grep<'a, T: Send>(
     most: usize,
     per_file: usize,
     digest: impl Fn(&Source<'a>, &[Line]) -> T + Sync,
-) -> Found<'a, T> {
+) -> GrepMatches<'a, T> {
     let candidates = scope.candidates(&pattern.requirement);
     let (count, given_up) = (AtomicUsize::new(0), Mutex::new(Vec::new()));
     let has_enough = || count.load(Ordering::Relaxed) > most;
@@ -45,5 +45,5 @@ pub fn grep<'a, T: Send>(
         parallel::filter_map_until(&candidates, || has_enough() || scope.must_stop(), search);
     let mut given_up = given_up.into_inner();
     given_up.sort_by_key(|file| file.id);
-    Found { files, has_more: has_enough(), given_up, timed_out: scope.must_stop() }
+    GrepMatches { files, has_more: has_enough(), given_up, timed_out: scope.must_stop() }
 }

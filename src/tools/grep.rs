@@ -4,7 +4,7 @@ use anyhow::Result;
 
 use super::{Answer, Call, Effect, FilePattern, MaxResults, Text, Tool, arguments, render};
 use crate::index::{LARGEST_PARSED, Source};
-use crate::search::grep::{Found, grep};
+use crate::search::grep::{GrepMatches, grep};
 use crate::search::pattern::{Line, Options, Pattern, has_capital};
 use crate::search::{Scope, symbols};
 use crate::syntax::documents::Outline;
@@ -74,7 +74,7 @@ fn search<'a>(
     args: &Arguments,
     scope: &Scope<'a>,
     pattern: &Pattern,
-) -> Found<'a, Vec<String>> {
+) -> GrepMatches<'a, Vec<String>> {
     // No more than this many could fit in the answer.
     let most = call.max_results(args.max_results).min(call.max_output() / 2);
     if args.files_only {
@@ -134,7 +134,7 @@ fn report(
     call: &Call,
     args: &Arguments,
     scope: &Scope,
-    found: &Found<Vec<String>>,
+    found: &GrepMatches<Vec<String>>,
 ) {
     let given = &*args.pattern;
     if found.files.is_empty() {
