@@ -249,7 +249,9 @@ fn comment_above(language: Language, lines: &Lines, start: usize, line: u32, flo
     let mut first = line;
     while first - 1 > floor {
         let above = trimmed(first - 1);
-        if above.starts_with(comments.line) {
+        // PowerShell's `#>` looks like a line comment.
+        let is_closer = comments.block.is_some_and(|(_, closer)| above == closer);
+        if above.starts_with(comments.line) && !is_closer {
             // A shebang speaks of the whole file.
             if above.starts_with("#!") || comments.of_file.is_some_and(|it| above.starts_with(it)) {
                 break;

@@ -62,8 +62,9 @@ impl<'a> Script<'a> {
         let (keyword, kind) = modifiers.find_map(|at| Some((at, kind_of(self.token(at))?)))?;
         let first = (keyword + 1..).find(|at| !self.is(*at, "if not exists concurrently body"))?;
         let (mut name, after) = self.name(first).filter(|_| !self.is(first, "on"))?;
-        let is_routine = kind.is_callable() || self.is(keyword, "package");
-        let last = self.end(after - 1, is_routine);
+        let is_package = self.is(keyword, "package") || self.is(keyword + 1, "body");
+        let is_routine = kind.is_callable();
+        let last = if is_package { self.package(after) } else { self.end(after - 1, is_routine) };
         if is_routine {
             // With an owner it would count as a method.
             name.owner.clear();
@@ -148,6 +149,22 @@ impl<'a> Script<'a> {
             }
         }
         last
+    }
+
+    /// Records the routines of a package from token `at` on, and gives its last token.
+    fn package(&mut self, mut at: usize) -> usize {
+        while at < self.tokens.len()
+            && !(self.before(at).ends_with('\n') && self.is(at, "create go /"))
+        {
+            let is_routine = self.is(at, "function procedure");
+            if let Some((name, after)) = is_routine.then(|| self.name(at + 1)).flatten() {
+                let last = self.end(after - 1, true);
+                self.found.push(RawDefinition::new(name, Kind::Function, self.bytes(at, last)));
+                at = last;
+            }
+            at += 1;
+        }
+        at - 1
     }
 
     fn columns(&mut self, open: usize, last: usize) {

@@ -12,7 +12,11 @@
 (variable_declaration "var" . (identifier) @name) @variable
 (enum_declaration (container_field name: (identifier) @name) @variant)
 (error_set_declaration (identifier) @name @variant)
-(container_field name: (identifier) @name) @field
+[
+  (source_file (container_field name: (identifier) @name) @field)
+  (struct_declaration (container_field name: (identifier) @name) @field)
+  (union_declaration (container_field name: (identifier) @name) @field)
+]
 
 (test_declaration [(string) (identifier)] @name) @test
 
