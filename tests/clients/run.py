@@ -19,7 +19,7 @@ import tempfile
 from dataclasses import dataclass
 from pathlib import Path
 
-from model import Json, Model, Step
+from scripted_model import Json, Model, Step
 
 PLUGIN = Path(__file__).resolve().parents[2] / "packaging/plugin"
 SOURCE = "src/cart.py"
