@@ -277,12 +277,17 @@ impl Resolver<'_> {
         }
         let mut files = self.definers(from, name).to_vec();
         // Opening an outline can mean parsing, so the stored definitions are asked first.
+        let has_packages = from.rules.globals == Globals::Namespaces;
         files.retain(|file| {
             self.snapshot.file(*file).facts().is_none_or(|facts| {
-                // The members of a package object are its package's.
-                facts.definitions().any(|it| {
-                    it.kind == Kind::Object
-                        || (it.name == name && !matches!(it.kind, Kind::Method | Kind::Field))
+                facts.definitions().any(|it| match it.kind {
+                    // The members of a package object are its package's.
+                    Kind::Object => true,
+                    // So is an extension function, which is stored as its receiver's method.
+                    Kind::Method | Kind::Field => {
+                        has_packages && it.parent.is_none() && it.name == name
+                    }
+                    _ => it.name == name,
                 })
             })
         });
