@@ -149,11 +149,12 @@ fn no_depth_overflows_the_stack() {
     ];
     for path in ["a.py", "a.rs", "a.js", "a.ts", "a.jsonc", "a.yaml", "a.toml", "a.xml", "a.c"] {
         for unit in units {
-            for times in [1900, 5000] {
-                let start = if path == "a.rs" { "const A: u8 = " } else { "" };
-                let text = format!("{start}{}\n\"", unit.repeat(times));
-                assert!(new_errors(path, "", &text).iter().all(|error| error.line <= 2));
-            }
+            // Brackets are parsed only to a depth of 2,000, and prefixes to any.
+            let times = if ["!", "-", "&"].contains(&unit) { 10_000 } else { 1900 };
+
+            let start = if path == "a.rs" { "const A: u8 = " } else { "" };
+            let text = format!("{start}{}\n\"", unit.repeat(times));
+            assert!(new_errors(path, "", &text).iter().all(|error| error.line <= 2));
         }
     }
 }

@@ -231,6 +231,7 @@ impl Shift<'_> {
     ) -> Option<Path> {
         let (source, head) = (file.source, file.source.at(tokens.start));
         let is_inside = here.as_ref().is_some_and(|it| it.starts_with(&self.old));
+        let is_in_new_parent = here.as_deref() == Some(&self.new[..self.new.len() - 1]);
         let is_library = || {
             locate(self.moved.before, file.path, head) == Located::File(join(self.root, "lib.rs"))
         };
@@ -281,6 +282,12 @@ impl Shift<'_> {
                         } else {
                             String::new()
                         };
+                        if is_bound && alias.is_empty() && is_in_new_parent {
+                            file.leave(
+                                source.start(index),
+                                format!("{name} is now declared here, so remove this import of it"),
+                            );
+                        }
                         written = match self.new.strip_prefix(&start[..]) {
                             _ if self.keeps_parent() => {
                                 Some((index..index + 1, last(&self.new).to_owned() + &alias))
