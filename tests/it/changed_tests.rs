@@ -4,10 +4,12 @@ use serde_json::json;
 
 use crate::harness::Project;
 
+type Case<'a> = (&'a str, Option<(&'a str, &'a str)>, &'a str);
+
 /// Each case is a file, a text in it and what that becomes (`None` deletes the file), and the
 /// tests that are then chosen.
 #[track_caller]
-fn check(files: &[(&str, &str)], cases: &[(&str, Option<(&str, &str)>, &str)]) {
+fn check(files: &[(&str, &str)], cases: &[Case]) {
     let project = Project::new(files);
     project.commit();
     let mut server = project.serve();

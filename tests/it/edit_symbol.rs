@@ -27,10 +27,12 @@ fn check(path: &str, before: &str, cases: &[(&str, &str, &str, &str)]) {
     assert!(wrong.is_empty(), "{}", wrong.join("\n"));
 }
 
-/// Each case is a file's name and text, an action, a span id, the code, and the text afterwards.
+/// A file's name and text, an action, a span id, the code, and the text afterwards.
 /// Without that text the edit must be refused.
+type Case<'a> = (&'a str, &'a str, &'a str, &'a str, &'a str, Option<&'a str>);
+
 #[track_caller]
-fn check_each(cases: &[(&str, &str, &str, &str, &str, Option<&str>)]) {
+fn check_each(cases: &[Case]) {
     let project = Project::new(&[]);
     let (mut server, mut wrong) = (project.serve(), Vec::new());
     for (path, before, action, id, code, after) in cases {

@@ -21,7 +21,9 @@ fn tree(folder: &Path) -> BTreeMap<PathBuf, String> {
         let metadata = path.symlink_metadata().unwrap();
         let bytes = metadata.is_file().then(|| fs::read(&path).unwrap());
         let state = format!("{:?} {bytes:?} {:?}", metadata.permissions(), path.read_link().ok());
-        found.extend(metadata.is_dir().then(|| tree(&path)).unwrap_or_default());
+        if metadata.is_dir() {
+            found.extend(tree(&path));
+        }
         found.insert(path, state);
     }
     found
