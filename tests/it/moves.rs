@@ -143,3 +143,19 @@ fn a_move_keeps_line_endings_and_is_undone_whole() {
     assert!(files.iter().all(|(path, text)| project.text(path) == *text));
     assert!(!project.path("c.py").exists() && !project.path("d.py").exists());
 }
+
+#[test]
+fn a_lone_export_and_a_member_named_globals_are_no_obstacle() {
+    let project = Project::new(&[
+        ("a.ts", "export class Till {}\n"),
+        ("a.py", "def fill(env):\n    env.globals.clear()\n"),
+    ]);
+    let mut server = project.serve();
+    for (from, name, to) in [("a.ts", "Till", "b.ts"), ("a.py", "fill", "b.py")] {
+        let before = project.text(from);
+        let arguments =
+            json!({"file_path": from, "span_id": name, "action": "move", "to_file": to});
+        server.ok("edit_symbol", arguments);
+        assert_eq!(project.text(to), before);
+    }
+}

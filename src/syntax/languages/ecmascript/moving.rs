@@ -196,8 +196,10 @@ impl Imports for Modules {
         if has(code, "exportdefault") {
             return Some("it is its module's default export");
         }
-        let is_module = (0..file.tokens.len())
-            .any(|it| matches!(file.at(it), "import" | "export") && file.starts_line(it));
+        let is_module = [code, file].iter().any(|part| {
+            (0..part.tokens.len())
+                .any(|it| matches!(part.at(it), "import" | "export") && part.starts_line(it))
+        });
         (!is_module).then_some("its file is a script or CommonJS, and no ES module")
     }
 }

@@ -86,8 +86,11 @@ impl Imports for Python {
     }
 
     fn obstacle(&self, code: &Source, _: &Source) -> Option<&'static str> {
-        let uses = |word| code.tokens.iter().any(|token| code.of(token) == word);
-        (uses("global") || uses("globals")).then_some("it uses its module's globals by name")
+        let names_globals = |index: usize| {
+            code.at(index) == "global"
+                || (code.is_free_word(index) && code.joined(index..index + 2) == "globals(")
+        };
+        (0..code.tokens.len()).any(names_globals).then_some("it uses its module's globals by name")
     }
 }
 
