@@ -12,7 +12,7 @@ pub(super) fn lower(cx: &mut Lowering, node: Node) -> Option<ExprId> {
     match node.kind() {
         "compilation_unit" => _ = members(cx, node),
         "package_clause" | "package_object" => {
-            let (name, body) = (node.field("name")?, node.field("body")?);
+            let name = node.field("name")?;
             let inner = cx.namespace(cx.text(name), node, |cx| {
                 // Its own code sees what a package object inherits.
                 for base in node.field("extend").map(|it| it.fields("type")).unwrap_or_default() {
@@ -20,7 +20,7 @@ pub(super) fn lower(cx: &mut Lowering, node: Node) -> Option<ExprId> {
                     cx.set_role(value, Role::Inherits);
                     cx.glob(base, value);
                 }
-                members(cx, body);
+                node.field("body").into_iter().for_each(|body| _ = members(cx, body));
             });
             // Other code finds a package by its path, and not through this binding.
             let binding =
