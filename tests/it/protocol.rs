@@ -292,11 +292,13 @@ fn read_only_withholds_exactly_the_destructive_tools() {
         "string_replace",
         "edit_files",
         "edit_symbol",
+        "rename_symbol",
         "move_file",
         "delete_file",
         "undo_edit",
         "replace_in_files",
         "run_tests",
+        "run_checks",
         "clear_vector_index",
     ];
     let project = Project::new(&[]);
