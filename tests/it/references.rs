@@ -156,6 +156,18 @@ fn a_name_is_what_its_language_says_it_is() {
 }
 
 #[test]
+fn overloads_that_are_not_told_apart_are_named() {
+    let text = "class A {\n  void put(int a) {}\n  void put(String a) {}\n  void put() {}\n}\n";
+    let project = Project::new(&[("A.java", text)]);
+    let mut server = project.serve();
+    let mut at = |line| {
+        server.ok("find_references", json!({"name": "put", "file_path": "A.java", "line": line}))
+    };
+    assert!(at(2).contains("[2 overloads take as many arguments"));
+    assert!(!at(4).contains("overloads"));
+}
+
+#[test]
 fn cycles_of_imports_bases_and_aliases_end() {
     let project = Project::new(&[
         (

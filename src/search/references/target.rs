@@ -186,6 +186,11 @@ impl<'a> Target<'a> {
         self.above.iter()
     }
 
+    /// How many of the symbols are overloads with a body of their own.
+    pub fn overloads(&self) -> usize {
+        self.symbols.iter().filter(|it| it.may_be_overloaded() && !it.has(Traits::BODILESS)).count()
+    }
+
     pub fn is_defined(&self) -> bool {
         !self.languages.is_empty()
     }

@@ -56,29 +56,6 @@ impl Semantics {
     pub fn hides(&self, name: &str) -> bool {
         self.globals == Globals::Folder && !name.starts_with(char::is_uppercase)
     }
-
-    /// For a language whose code is not lowered: its definitions are known, and every use is unsure.
-    pub(in crate::syntax) const UNLOWERED: Self = Self {
-        lower: |_, _| Some(ExprId::UNKNOWN),
-        prepare: None,
-        outline: OutlineFrom::Signatures(|_| Some(Rewritten::default())),
-        prelude: (Language::Bash, ""),
-        locate: |_, _, _| Located::Unknown,
-        submodule: None,
-        globals: Globals::None,
-        extensions: Extensions::None,
-        subtyping: Subtyping::Declared,
-        bare_members: BareMembers::Nowhere,
-        has_overloads: false,
-        is_typed: false,
-        constructor: None,
-        call_member: None,
-        has_functional_interfaces: false,
-        deref_member: None,
-        root_type: None,
-        tuple_type: None,
-        spellings: None,
-    };
 }
 
 /// How a file's outline is made.

@@ -101,5 +101,10 @@ pub fn note_target(answer: &mut Answer, given: &str, query: &Query, target: &Tar
             "{} definitions share this name. Qualify it or set file_path to tell their uses apart.",
             target.distinct
         ));
+    } else if query.line.is_some() && target.overloads() > 1 {
+        answer.note(format!(
+            "{} overloads take as many arguments, and their uses are not told apart.",
+            target.overloads()
+        ));
     }
 }

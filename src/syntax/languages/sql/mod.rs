@@ -1,12 +1,12 @@
 //! SQL.
 
 mod lexis;
+mod semantics;
 mod statements;
 
 use crate::syntax::Language;
 use crate::syntax::check::Check;
 use crate::syntax::editing::Editing;
-use crate::syntax::program::Semantics;
 use crate::syntax::spec::{Comments, Conventions, Files, MethodsElsewhere, Recovery, Spec, Tests};
 
 pub(super) static SPEC: Spec = Spec {
@@ -21,7 +21,7 @@ pub(super) static SPEC: Spec = Spec {
     grammar: None,
     queries: &[],
     extract: statements::find,
-    semantics: &Semantics::UNLOWERED,
+    semantics: &semantics::SEMANTICS,
     lexis: &lexis::LEXIS,
     check: &Check::BRACKETS,
     comments: Comments { line: "--", block: Some(("/*", "*/")), ..Comments::HASH },
