@@ -42,6 +42,8 @@ pub struct Occurrence {
     pub receiver: Option<Range<u32>>,
     /// How many arguments it is called with, if that is certain.
     pub arity: Option<u8>,
+    /// How many of those have a label.
+    pub labels: u8,
     /// It is the label of an argument.
     pub is_label: bool,
     /// What it refers to, for each use that it is. A shorthand property is two, and a definition none.
@@ -74,6 +76,7 @@ impl Resolver<'_> {
             found.receiver = found.receiver.or((name.from < at).then_some(name.from..at));
             found.space = Some(name.space).filter(|_| found.meanings.is_empty());
             found.is_bare = found.meanings.is_empty() && matches!(name.base, Base::Scope(_));
+            found.labels = name.labels;
             found.is_label |= matches!(name.base, Base::Label(_));
             found.meanings.push(self.meaning_of(&unit.at(*id)));
         }
@@ -276,6 +279,14 @@ impl Symbol {
     /// A module whose code is in a file of its own.
     pub fn is_module_file(&self) -> bool {
         self.kind() == BindingKind::Module && self.0.inner.is_none()
+    }
+
+    /// A member that the language calls for an operator or a statement, such as `__len__`.
+    pub fn is_protocol(&self) -> bool {
+        let name = self.name();
+        self.home().has_members()
+            && (Some(name) == self.0.rules().call_member
+                || (name.len() > 4 && name.starts_with("__") && name.ends_with("__")))
     }
 
     pub fn is_constructor(&self) -> bool {

@@ -49,12 +49,16 @@ impl<'a> Calls<'a> {
     }
 
     /// The uses of a definition and of what it overrides or is overridden by: the sure ones first,
-    /// then source before tests. A constructor is called through its type.
+    /// then source before tests. A constructor is called through its type, and a method that the
+    /// language calls unnamed may run wherever its type is used.
     pub fn callers(&mut self, of: &Symbol<'a>) -> Vec<Caller<'a>> {
         let own = Target::of_definitions(&mut self.resolver, &of.definition.name, vec![of.clone()]);
-        let constructor =
-            own.symbols.iter().find(|it| it.is_constructor() && !it.has(Traits::NAMED_BY_TYPE));
-        let owner = constructor.and_then(|it| self.resolver.owner_of(it));
+        let is_unnamed = |it: &&resolve::Symbol| {
+            (it.is_constructor() || it.is_protocol()) && !it.has(Traits::NAMED_BY_TYPE)
+        };
+        let unnamed = own.symbols.iter().find(is_unnamed);
+        let is_implied = unnamed.is_some_and(|it| !it.is_constructor());
+        let owner = unnamed.and_then(|it| self.resolver.owner_of(it));
         let built =
             owner.map(|it| Target::of_symbols(&mut self.resolver, it.name(), vec![it.clone()]));
         let mut callers = Vec::new();
@@ -66,10 +70,12 @@ impl<'a> Calls<'a> {
             let found = references::find(&self.scope, &mut self.resolver, &mut target, MOST_HITS);
             self.is_partial |= found.timed_out || found.unread > 0;
             for reference in found.all {
-                let (hit, is_sure) = (reference.hit, reference.bearing == Bearing::Sure);
+                let (hit, is_bound) = (reference.hit, reference.bearing == Bearing::Sure);
+                let is_sure = is_bound && !(is_built && is_implied);
                 let is_call = reference.kind == UseKind::Call
                     || (is_read && reference.kind == UseKind::OtherCode);
-                let is_passed = reference.kind == UseKind::OtherCode && is_sure && !is_built;
+                let is_passed =
+                    reference.kind == UseKind::OtherCode && is_bound && (!is_built || is_implied);
                 if reference.bearing <= Bearing::Unsure && (is_call || is_passed) {
                     callers.push(Caller {
                         file: hit.file,

@@ -141,3 +141,18 @@ fn typed_languages_have_overloads_prototypes_and_packages() {
     let text = broken(&files, &calls);
     assert_snapshot!(text);
 }
+
+#[test]
+fn a_parameter_that_must_now_be_named_breaks_calls_by_position() {
+    let text = "def get(name, headers): ...\n\nget(1, 2)\nget(1, headers=2)\n";
+    let project = Project::new(&[("a.py", text)]);
+    let edit =
+        json!({"file_path": "a.py", "old_str": "name, headers", "new_str": "name, *, headers"});
+    let mut server = project.serve();
+    server.wait_for_index();
+    let answer = server.ok("string_replace", edit);
+    assert!(
+        answer.contains("a.py:3: passes by position") && !answer.contains("a.py:4:"),
+        "{answer}"
+    );
+}

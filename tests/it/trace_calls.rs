@@ -81,3 +81,11 @@ fn a_hub_is_cut_and_says_so() {
     let answer = project.serve().ok("trace_calls", json!({"name": "hub"}));
     assert!(answer.contains("a.py:81 f39\n  … and 60 more calls"), "{answer}");
 }
+
+#[test]
+fn a_method_that_the_language_calls_may_run_wherever_its_type_is_used() {
+    let text = "class Reader:\n    def __call__(self): ...\n\ndef main():\n    run(Reader)\n";
+    let project = Project::new(&[("a.py", text)]);
+    let answer = project.serve().ok("trace_calls", json!({"name": "Reader.__call__"}));
+    assert_eq!(answer.trim_end(), "a.py:2 Reader.__call__\n  a.py:5 main ?");
+}

@@ -34,6 +34,8 @@ pub struct NewSignature {
 pub struct Signature {
     pub least: usize,
     pub most: Option<usize>,
+    /// How many arguments it takes without a label.
+    pub most_unlabelled: Option<usize>,
     pub names: Vec<Text>,
 }
 
@@ -114,6 +116,10 @@ impl Losses {
 }
 
 impl Signature {
+    pub fn takes_unlabelled(&self, count: usize) -> bool {
+        self.most_unlabelled.is_none_or(|most| count <= most)
+    }
+
     pub fn takes(&self, count: usize) -> bool {
         self.least <= count && self.most.is_none_or(|most| count <= most)
     }
@@ -170,6 +176,9 @@ impl Version {
             Some(Signature {
                 least: all().filter(|it| !it.has(Traits::OPTIONAL | Traits::REST)).count(),
                 most: all().all(|it| !it.has(Traits::REST)).then_some(function.parameters.len()),
+                most_unlabelled: all()
+                    .all(|it| !it.has(Traits::REST))
+                    .then(|| all().filter(|it| !it.has(Traits::NAMED_ONLY)).count()),
                 names: all().map(|it| it.name.clone()).collect(),
             })
         };

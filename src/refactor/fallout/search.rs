@@ -175,6 +175,15 @@ impl<'s, 'a> Search<'s, 'a> {
                     takes(after)
                 );
                 self.note(hit.file, hit.line, what, &hit.text);
+                continue;
+            }
+            let unlabelled = given.saturating_sub(call.map_or(0, |it| it.labels.into()));
+            let has_room = |all: &[Signature]| all.iter().any(|it| it.takes_unlabelled(unlabelled));
+            if fits(after, given) && has_room(before) && !has_room(after) && self.is_call_kept(&hit)
+            {
+                let what =
+                    format!("passes by position an argument that {name} now takes only by name");
+                self.note(hit.file, hit.line, what, &hit.text);
             }
         }
         callers.dedup_by_key(|it| it.id);

@@ -94,6 +94,9 @@ pub struct Use {
     pub at: u32,
     /// How many arguments it is called with, if it is called and that is certain.
     pub arity: Option<u8>,
+    /// How many of those have a label.
+    #[serde(skip)]
+    pub labels: u8,
     /// Where a member's receiver starts, or else `at`.
     #[serde(skip)]
     pub from: u32,

@@ -177,6 +177,8 @@ bitflags::bitflags! {
         const RESTRICTED = 1 << 17;
         /// A glob of a module around it.
         const FROM_ABOVE = 1 << 18;
+        /// A parameter that a call can give only by its name.
+        const NAMED_ONLY = 1 << 19;
     }
 }
 

@@ -49,7 +49,8 @@ impl Lowering<'_> {
     /// The same for a name at an offset of the text that starts no node.
     pub fn written_at(&mut self, base: Base, name: &str, offset: usize, space: Space) -> ExprId {
         let (at, role) = ((self.place)(offset) as u32, self.state.role);
-        let written = Use { name: name.into(), base, space, at, arity: None, from: at, role };
+        let written =
+            Use { name: name.into(), base, space, at, arity: None, labels: 0, from: at, role };
         let id = self.push(Expr::Use(written));
         self.state.program.uses.push(id);
         id
@@ -110,6 +111,7 @@ impl Lowering<'_> {
         let is_counted = arguments.iter().all(|it| !it.is_spread);
         if let Some(name) = self.head(callee) {
             name.role = Role::Call;
+            name.labels = arguments.iter().filter(|it| it.label.is_some()).take(255).count() as u8;
             name.arity = u8::try_from(arguments.len()).ok().filter(|_| is_counted);
         }
         let values: Vec<ExprId> = arguments.iter().map(|it| it.value).collect();
@@ -258,6 +260,7 @@ impl Lowering<'_> {
             space,
             at,
             arity: None,
+            labels: 0,
             from: at,
             role,
         }))

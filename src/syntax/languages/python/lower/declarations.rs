@@ -298,7 +298,12 @@ fn function(cx: &mut Lowering, node: Node, decorators: &[&str]) -> Option<()> {
             cx.bind(BindingKind::Parameter, name, value);
             cx.current().name = cx.text(name).into();
         }
-        parameters.for_each(|it| parameter(cx, it));
+        let mut traits = Traits::empty();
+        for node in parameters {
+            cx.marking(traits, |cx| parameter(cx, node));
+            traits
+                .set(Traits::NAMED_ONLY, !traits.is_empty() || node.kind() == "keyword_separator");
+        }
         let declared = node.field("return_type").map(|it| annotation(cx, it));
         cx.returns(declared);
         body.into_iter().for_each(|body| _ = cx.children(body));
