@@ -2,7 +2,7 @@
 
 use super::budget::Budget;
 use super::extract::layers::Layers;
-use super::program::{Program, stored_outline};
+use super::program::{Program, imports_alone, stored_outline};
 use super::{Code, Definition};
 
 #[derive(Clone, Debug, Default)]
@@ -30,7 +30,10 @@ impl FileFacts {
         }
         let Layers { reported, chunked, test_blocks } = Layers::of(code, extracted.found);
         let (tree, budget) = (extracted.clean_tree.as_ref(), Budget::for_text(code.text()));
-        let outline = stored_outline(code, tree, &reported, &budget);
+        let outline = match extracted.is_cut {
+            true => imports_alone(code, &budget),
+            false => stored_outline(code, tree, &reported, &budget),
+        };
         Self { definitions: reported, test_blocks, outline, is_cut: extracted.is_cut, chunked }
     }
 

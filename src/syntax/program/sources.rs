@@ -20,13 +20,7 @@ pub(in crate::syntax) fn stored_outline(
 ) -> Program {
     let semantics = code.language.semantics();
     let whole = match (&semantics.outline, tree) {
-        (OutlineFrom::Demand { imports, .. }, _) => {
-            return Program {
-                imports: imports(code.text()),
-                is_partial: true,
-                ..Program::default()
-            };
-        }
+        (OutlineFrom::Demand { .. }, _) => return imports_alone(code, budget),
         (OutlineFrom::Tree(_), Some(tree)) => {
             let mut state = State::new(code.language, semantics, true);
             state.add(tree.root_node(), code.text(), &|at| code.to_file(at..at).start, budget);
@@ -38,6 +32,23 @@ pub(in crate::syntax) fn stored_outline(
         }
     };
     whole.outline(definitions)
+}
+
+/// What the index keeps where the rest of the outline waits for a question that needs it. A second
+/// parse of a file that was cut short would run into the same limits, so only its head is read.
+pub(in crate::syntax) fn imports_alone(code: &Code, budget: &Budget) -> Program {
+    const HEAD_BYTES: usize = 16 << 10;
+    let text = code.text();
+    let imports = match code.language.semantics().outline {
+        OutlineFrom::Demand { imports, .. } => imports(text),
+        _ => {
+            let bytes = 0..text.floor_char_boundary(HEAD_BYTES);
+            let mut head = Rewritten::default();
+            head.push(&text[bytes.clone()], bytes);
+            lowered(code, Some(&head), true, budget).program.imports
+        }
+    };
+    Program { imports, is_partial: true, ..Program::default() }
 }
 
 /// The outline of a file whose stored one is partial.
