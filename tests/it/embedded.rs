@@ -83,3 +83,18 @@ fn an_edit_takes_a_notebooks_json_or_else_its_cells_text() {
     ]);
     assert_eq!(project.text("a.ipynb"), serde_json::to_string_pretty(&expected).unwrap());
 }
+
+#[test]
+fn the_last_statement_of_a_script_ends_where_its_code_does() {
+    for rest in ["\n", "\n// Kept.\n", ""] {
+        let page = |value: &str| {
+            format!("<script setup lang=\"ts\">\nconst shown = {value}{rest}</script>\n")
+        };
+        let project = Project::new(&[("Card.vue", &page("computed<boolean>(() => true)"))]);
+        let arguments = json!({
+            "file_path": "Card.vue", "span_id": "shown", "action": "replace", "code": "const shown = 1",
+        });
+        project.serve().ok("edit_symbol", arguments);
+        assert_eq!(project.text("Card.vue"), page("1"));
+    }
+}

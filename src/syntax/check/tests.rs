@@ -41,7 +41,7 @@ fn valid_code_has_no_error() {
         ),
         (
             "a.sh",
-            "case $a in\n  (b|c) echo $(d) done ] {;;\n  *) [[ $e =~ [(] ]]\nesac\nf(){ :; }\n",
+            "case $a in\n  (b|c) echo $(d) done ] {;;\n  *) [[ $e =~ ([^)]*)\\( ]]\nesac\nf(){ :; }\n",
         ),
         ("tsconfig.json", "{\n  // why\n  \"a\": [1,],\n}\n"),
         ("log.json", "{\"a\": 1}\n{\"a\": 2}\n"),
@@ -168,5 +168,15 @@ fn any_text_is_checked_and_keeps_its_errors_when_lines_are_added_above() {
             let (path, text) = (format!("a.{suffix}"), format!("\n{}", jumble(&mut random)));
             assert_eq!(new_errors(&path, &text, &format!("\n\n{text}")), [], "{path}: {text:?}");
         }
+    }
+}
+
+#[test]
+fn a_bracket_lost_inside_a_bash_condition_is_reported() {
+    for condition in ["-n $(hg status)", "$mode =~ (vi|emacs)", "( -n $a || $(( 1 + 2 )) == 3 )"] {
+        let script = format!("if [[ {condition} ]]; then\n  :\nfi\n");
+        assert!(new_errors("a.sh", "", &script).is_empty(), "{script}");
+        let damaged = script.replace(") ]]", " ]]");
+        assert!(!new_errors("a.sh", &script, &damaged).is_empty(), "{damaged}");
     }
 }

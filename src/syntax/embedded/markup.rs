@@ -252,8 +252,8 @@ impl<'a> Script<'a> {
         }
         if !self.text[contents.clone()].trim_ascii().is_empty() {
             self.out.push(&self.text[contents.clone()], contents);
-            // The blank line keeps this `;` out of the last definition.
-            self.add("\n\n;\n");
+            // What follows must not continue the last statement. A lone `;` would become part of it.
+            self.add("\n\ndebugger;\n");
         }
     }
 

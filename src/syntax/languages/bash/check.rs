@@ -24,6 +24,8 @@ enum Within {
     Arithmetic,
     /// `[[ a ]]`, where brackets may be part of a regular expression.
     Condition,
+    /// Brackets in a condition. Bash wants each `(` closed there, but lets a lone `)` pass.
+    Group,
     /// `[ a ]`.
     Test,
     /// Between `case` and `in`.
@@ -68,7 +70,19 @@ impl Reader<'_, '_> {
                 self.expects_command = true;
                 return 2;
             }
-            (Some(Within::Condition), _) => {}
+            (Some(Within::Group), "]")
+                if is_doubled && self.starts_word(index) && self.ends_word(index + 1) =>
+            {
+                self.within.pop();
+                return 0;
+            }
+            (Some(Within::Condition | Within::Group), "(") => {
+                let is_output = source.is_attached(index) && source.before(index) == "$";
+                let inner = if is_output { Within::Substitution } else { Within::Group };
+                self.enter(inner, index, ")");
+            }
+            (Some(Within::Group), ")") => self.leave(index),
+            (Some(Within::Condition | Within::Group), _) => {}
             // What cannot go on is left open, so that the `)` of a later pattern does not close it.
             (Some(Within::Pattern), _) if self.breaks_pattern(index) => {
                 self.within.pop();
