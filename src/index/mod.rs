@@ -81,7 +81,10 @@ impl Index {
     /// Waits until every file is indexed, the caller cancels, or `patience` runs out.
     pub fn wait_until_ready(&self, patience: Option<Duration>, control: &Control) -> Arc<Snapshot> {
         const TICK: Duration = Duration::from_millis(100);
+        const AFTER_SCAN: Duration = Duration::from_secs(2);
         let (started, mut snapshot) = (Instant::now(), self.snapshot());
+        // A slow scan may use up the patience before anything that it found has been indexed.
+        let patience = patience.map(|it| it.max(started.elapsed() + it.min(AFTER_SCAN)));
         while !snapshot.is_ready()
             && !control.is_cancelled()
             && patience.is_none_or(|patience| started.elapsed() < patience)
