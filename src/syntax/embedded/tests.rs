@@ -78,7 +78,7 @@ fn a_vue_component_is_one_module() {
         script("A.vue", VUE),
         "Row; for (const { row } of ( rows)) { let at; (row.id ); (($event) => {pick(row); at++ }); id; \
          (({ cell }) => { ( price(cell) ); }); } Row; (a && b ); \
-         // Picks one. function pick(row: Row): void { } const rows = [] ;"
+         // Picks one. function pick(row: Row): void { } const rows = [] debugger;"
     );
 }
 
@@ -87,7 +87,7 @@ fn a_svelte_component_is_one_module() {
     assert_eq!(outline("A.svelte", SVELTE), ["2 2-2 spin", "9 9-11 label"]);
     assert_eq!(
         script("A.svelte", SVELTE),
-        "function spin() {} ; for (const { id } of (rows )) { let at ; ((id) ); Dial.Face; id; \
+        "function spin() {} debugger; for (const { id } of (rows )) { let at ; ((id) ); Dial.Face; id; \
          (() => spin(`${at}}`) ); (kind ); (tip ); (rest ); ((side) => { (side ); }); Dial.Face; } if (true) { \
          if (load() ) { const value = template.value; const twice = value * 2; (twice ); } if (true) { \
          const error = template.value; (error ); } } function label(text) { if (a) { (text ); } if ( b) { } }"
