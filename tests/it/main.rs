@@ -47,4 +47,5 @@ mod undo;
 mod vectors;
 mod walks;
 mod watcher;
+mod windows;
 mod workspaces;
