@@ -152,7 +152,7 @@ impl Role {
     }
 }
 
-/// Whether the text says that a program wrote it, or is packed as only programs do.
+/// Whether the text says that a program wrote it, or has lines as long as a minifier's.
 pub(super) fn looks_generated(text: &str, line_count: u32) -> bool {
     let head = text::head(text, 600).to_ascii_lowercase();
     let forbids_edits = head.contains("do not edit") || head.contains("do not modify");
@@ -166,7 +166,7 @@ pub(super) fn looks_generated(text: &str, line_count: u32) -> bool {
         || (text.len() > 5000 && text.len() / line_count.max(1) as usize > 500)
 }
 
-/// `chart-4.2.1`
+/// Whether a name ends in a version, as that of a copied library such as `chart-4.2.1` does.
 fn has_version(stem: &str) -> bool {
     stem.rsplit_once('-')
         .is_some_and(|(_, last)| last.starts_with(char::is_numeric) && last.contains('.'))

@@ -111,7 +111,7 @@ impl<'a> Linker<'a> {
             let is_wanted = if role == Role::Test || hit.chunk.is_test() {
                 among == Among::Tests
             } else {
-                // A namesake has the name once without calling anything.
+                // A chunk that defines the name and holds it only once does not call it.
                 let is_used = hit.posting.in_code > 1 || hit.posting.fields & Posting::OUTLINE == 0;
                 among == Among::Source
                     && is_used

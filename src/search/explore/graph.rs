@@ -14,7 +14,8 @@ const PASSED_ON: [f32; 2] = [1.0, 0.6];
 /// A score spreads over this many links, and keeps this share at each after the first.
 const STEPS: usize = 3;
 const DECAY: f32 = 0.6;
-/// The appeal of going nowhere, so that a lone dull callee does not get a whole score.
+/// Added to the appeal of a node's neighbours before its score is shared among them, so that a sole
+/// callee that fits the query badly does not get all of it.
 const LEAK: f32 = 0.3;
 /// The appeal of a function that has no word of the query.
 const LEAST_APPEAL: f32 = 0.15;
@@ -31,7 +32,7 @@ pub struct Graph<'a> {
     /// At most one for each pair of nodes.
     pub links: Vec<Link>,
     linked: HashSet<(usize, usize)>,
-    /// By file, first byte, and whether it is a definition.
+    /// Each node's index, by its file's id, its first byte and whether it is a definition.
     places: HashMap<(u32, usize, bool), usize>,
     outlines: HashMap<u32, Vec<Definition<&'a str>>>,
 }
@@ -91,7 +92,7 @@ impl<'a> Graph<'a> {
 
     /// Spreads the scores, and gives the nodes that are worth a mention, best first.
     pub fn ranked(&mut self, terms: &[Weighed]) -> Vec<usize> {
-        // Each link is a way down to the callee and a way up to the caller.
+        // Scores flow both ways along a link: side 0 is to the callee, and side 1 to the caller.
         let (mut ways, mut sums) = (Vec::new(), vec![[LEAK; 2]; self.nodes.len()]);
         for link in &self.links {
             let is_near = self.nodes[link.caller].file.id == self.nodes[link.callee].file.id;
@@ -147,7 +148,7 @@ impl<'a> Node<'a> {
         self.definition.as_ref().map_or("", |it| it.name)
     }
 
-    /// With the comment above it, as its chunk has.
+    /// The first line of the comment above it, which is where its chunk starts.
     pub fn first_line(&self) -> u32 {
         self.definition.as_ref().map_or(*self.lines.start(), |it| it.comment_line)
     }

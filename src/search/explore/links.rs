@@ -17,6 +17,7 @@ use crate::text::words;
 const MOST_NAMESAKES: usize = 2;
 /// The odds that such a definition needs, for each file that defines the name.
 const ODDS_PER_NAMESAKE: f32 = 0.02;
+/// The call of a type's constructor is linked only if the type is a hit with these odds.
 const LEAST_ODDS_OF_TYPE: f32 = 0.2;
 /// Of the functions of its own file that a body names without a call, this many are resolved.
 const MOST_UNCALLED: usize = 4;
@@ -47,7 +48,7 @@ impl<'a> Linker<'a> {
         let own = Symbol { file: node.file, definition: definition.clone().into_owned() };
         let mut called = HashSet::from_iter([own.definition.name.clone()]);
         for call in self.calls.callees(&own) {
-            // An interface's method has no body, so what runs is as unknown as for a bare name.
+            // An interface's method has no body, so its call is linked by name, like an unsure one.
             let (callees, is_sure) =
                 match call.definition.filter(|it| !it.definition.is_declaration) {
                     Some(callee) => (Vec::from_iter(self.node_of(graph, &callee)), true),
@@ -68,7 +69,8 @@ impl<'a> Linker<'a> {
         }
     }
 
-    /// The one source file that defines `name`. A name of one word is as likely a library's.
+    /// The one source file that defines `name`. `None` for a name of one word, such as `get`, which
+    /// a library may define too.
     pub(super) fn sole_definer(&self, name: &str) -> Option<File<'a>> {
         match self.definers(name)[..] {
             [file] if words::parts(name).nth(1).is_some() => Some(file),

@@ -29,7 +29,7 @@ const TESTED: usize = 3;
 const BY_FILE: f32 = 0.25;
 const BY_CHUNK: f32 = 0.25;
 const WITHIN_FILE: f32 = 0.25;
-/// A question about how something works is answered by code that runs, and seldom by a test.
+/// Factors on the odds of a hit without a body, and of a test. Both seldom show how something works.
 const ODDS_WITHOUT_BODY: f32 = 0.3;
 const ODDS_OF_TEST: f32 = 0.2;
 
@@ -101,7 +101,7 @@ fn seed<'a>(graph: &mut Graph<'a>, scores: &Scores<'a>, query: &Query) {
     }
 }
 
-/// Each name that a short query writes as code is wanted, however the others rank.
+/// Gives the best definition of each name that a short query writes as code the odds of the best hit.
 fn raise_named(graph: &mut Graph, query: &Query) {
     let is_short = query.report_share < 0.5;
     for mention in query.mentions.iter().filter(|it| is_short && it.certainty == 1.0) {

@@ -11,6 +11,7 @@ use crate::text::{Lines, clip, head};
 pub const GAP: &str = "…";
 /// A longer line is clipped.
 const LINE_BYTES: usize = 200;
+/// A lone line of up to this many bytes is shown, because a gap would be no shorter.
 const SHORTEST_GAP: usize = 4;
 /// A statement's brackets are followed for this many lines.
 const STATEMENT_LINES: u32 = 6;
@@ -79,7 +80,7 @@ fn chosen(all: &[Statement], budget: usize) -> impl Iterator<Item = u32> {
             left = left.saturating_sub(bytes(&wanted));
             wanted.into_iter().for_each(|it| is_chosen[it] = true);
         } else if all[at].worth < MATCHING {
-            // What remains goes in the order of the text, and scattered scraps of it would say little.
+            // The other lines are taken in order until one does not fit. Scattered ones would say little.
             break;
         }
     }

@@ -19,10 +19,11 @@ use uses::{CALLED, CALLED_AS_MEMBER, CODE, TAGGED, Uses, Ways};
 /// How many files are read: source in the folder, source outside it, and tests or examples.
 const SAMPLE: [usize; 3] = [1500, 600, 300];
 const LARGEST_SAMPLED: u64 = 200_000;
-/// So many definitions, chosen by a rough count, get the careful one.
+/// A rough count of uses picks this many definitions, whose uses are then counted with care.
 const SHORTLIST: usize = 3000;
+/// What a use in a test or an example counts for.
 const TEST_USE: f64 = 0.25;
-/// Any type may have these, so they say nothing about it.
+/// Methods that any type may have, and that are therefore not listed.
 const ROUTINE_METHODS: &[&str] = &[
     "init",
     "initialize",
@@ -50,7 +51,7 @@ pub struct Ranked<'a> {
     score: f64,
 }
 
-/// The definitions that bear each name.
+/// For each name in a family of languages, the files that define it, with the definition's weight.
 type Bearers<'a> = HashMap<(&'a str, Option<Language>), Vec<(File<'a>, f64)>>;
 
 impl<'a> Prominence<'a> {
@@ -169,7 +170,7 @@ impl<'a> Ranked<'a> {
     }
 }
 
-/// Evenly spread, so that it is the same on every run.
+/// The files whose uses are counted. They are taken at even steps, so every run takes the same.
 fn sample<'a>(code: &[File<'a>], folder: &str) -> Vec<File<'a>> {
     let mut groups: [Vec<File>; 3] = Default::default();
     let has_source =

@@ -11,7 +11,7 @@ use crate::work::parallel;
 
 const MOST_PARSED: usize = 500;
 
-/// By a file's id.
+/// The definitions of files that were parsed here, by the file's id.
 #[derive(Default)]
 pub struct Outlines(HashMap<u32, Vec<Definition>>);
 

@@ -24,7 +24,8 @@ pub struct Uses<'a> {
     pub sample: Vec<File<'a>>,
     /// By a word's hash: indexes into `sample`, ascending.
     users: HashMap<u64, Vec<(u16, Ways)>>,
-    /// By a file's path without its suffix, which a header shares with its source: the same.
+    /// The indexes of a file's importers. The key is its path without the suffix, so that a source
+    /// file counts the importers of its header.
     importers: HashMap<&'a str, Vec<u16>>,
 }
 

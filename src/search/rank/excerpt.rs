@@ -1,4 +1,4 @@
-//! Choosing the few lines of a hit that say most about why it is one.
+//! Choosing the few lines of a hit that best show why it matches the query.
 
 use std::ops::RangeInclusive;
 

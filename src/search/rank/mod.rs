@@ -23,11 +23,12 @@ use weights::Weights;
 
 /// The first hits are all from different files.
 const DISTINCT_HITS: usize = 5;
-/// What each further hit from one file loses in score, for a question and for a report, whose
-/// reader must still find the right definition.
+/// What each further hit from one file loses in score, for a question and for a report. A report
+/// loses less, because its reader needs the right definition as well as the right file.
 const REPEAT_COST: (f32, f32) = (5.0, 0.4);
 /// Below this share of the query in the best hit, the answer calls it weak.
 const WEAK_COVER: f32 = 0.35;
+/// A best hit whose vector is at least this near to the query's is never called weak.
 const NEAR_COSINE: f32 = 0.45;
 
 pub struct Ranking<'a> {
@@ -88,7 +89,7 @@ pub fn rank<'a>(
 }
 
 impl<'a> Scores<'a> {
-    /// For the best `most` files.
+    /// Scores the shortlist, and keeps the best `most` files.
     pub fn new(
         scope: &Scope<'a>,
         query: &Query,

@@ -11,7 +11,7 @@ const COMMONEST_STAND_IN: usize = 15_000;
 
 pub struct Postings {
     pub terms: Vec<Weighed>,
-    /// For each term, with those of one file together.
+    /// For each term, its postings with their file's id. One file's postings are neighbours.
     pub occurrences: Vec<Vec<(u32, Posting)>>,
     /// For each file, a rough score that says whether it is worth a closer look.
     pub promise: Vec<f32>,
@@ -22,7 +22,7 @@ pub struct Postings {
     pub unknown_share: f32,
 }
 
-/// A term that occurs. Those of one concept are neighbours.
+/// A term that the index holds, with its worth. The terms of one concept are neighbours.
 pub struct Weighed {
     pub concept: usize,
     pub text: String,
@@ -30,14 +30,15 @@ pub struct Weighed {
     pub form: Form,
     pub trust: f32,
     pub lead: f32,
-    /// By its rarity among chunks, and among files.
+    /// The concept's weight, times the term's trust and its rarity among chunks.
     pub worth: f32,
+    /// The same by its rarity among files.
     pub file_worth: f32,
     /// The most times that one source file has it.
     pub peak: u32,
 }
 
-/// A term in some file.
+/// One term in one chunk of a candidate file.
 #[derive(Clone, Copy)]
 pub struct Occurrence {
     pub term: u32,
@@ -48,7 +49,7 @@ pub struct Occurrence {
 
 /// Where one term occurs.
 struct Spread {
-    /// By file, and only where the filter allows.
+    /// The postings that the filter admits, each with its file's id.
     admitted: Vec<(u32, Posting)>,
     chunks: usize,
     files: usize,
@@ -149,8 +150,8 @@ impl Spread {
         (spread.chunks > 0).then_some(spread)
     }
 
-    /// Among chunks and among files. A word that recurs in the files that have it names a topic,
-    /// where one that is merely rare may be chatter.
+    /// The term's rarity among chunks and among files. Both rise if it recurs in the files that have
+    /// it: such a word names a topic, while one that is merely rare may be incidental.
     fn rarities(&self, totals: Totals) -> (f32, f32) {
         let recurrence = (self.chunks as f32 / self.files as f32).powf(0.3);
         (

@@ -1,4 +1,4 @@
-//! What a file is for, where other files tell more than its own path and text do.
+//! Correcting a file's role by evidence from other files.
 
 use foldhash::{HashMap, HashSet};
 use ignore::Match;
@@ -10,12 +10,12 @@ use crate::index::segment::format::StoredChunk;
 use crate::index::{Role, Snapshot};
 use crate::syntax::{is_test_file, is_test_folder};
 
-/// Shorter chunks are alike by chance.
+/// Chunks with fewer terms are not compared, because their fingerprints match by chance.
 const FEWEST_TERMS: u16 = 25;
 /// A copy repeats at least this many chunks, which are at least this share of its own.
 const FEWEST_REPEATS: usize = 8;
 const LEAST_REPEATED_SHARE: f32 = 0.25;
-/// A file that repeats just one other may as well be its original.
+/// A copy repeats at least this many files. Between just two, either could be the original.
 const FEWEST_ORIGINALS: usize = 3;
 
 const ATTRIBUTES: [(&str, Role); 3] = [
@@ -82,7 +82,7 @@ fn mark_copies(candidates: &mut [Candidate]) {
     }
 }
 
-/// What the index knows of a chunk's text without reading it.
+/// Sizes from the index that are equal for equal text, so that no file has to be read.
 fn fingerprint(chunk: &StoredChunk) -> (u32, u32, u16, u8) {
     (chunk.bytes.len, chunk.end_line - chunk.start_line, chunk.term_count, chunk.name_parts)
 }

@@ -4,7 +4,7 @@ use super::postings::{Occurrence, Postings};
 use super::query::Query;
 use super::signals::{
     Candidate, OfChunk, OfFile, OfQuery, QuerySignals, names, paths, phrases, standing, stems,
-    tested, text,
+    tested, text, vectors,
 };
 use super::{Filter, roles};
 use crate::index::Role;
@@ -15,9 +15,9 @@ use crate::work::parallel;
 /// How many files have their words scored, and how many of those all their signals.
 const LONG_LIST: usize = 300;
 const SHORT_LIST: usize = 60;
-/// Files listed for their vectors alone.
+/// This many files are listed for their vectors, even if they have no word of the query.
 const NEAREST: usize = 25;
-/// A name that more files define does not get them all listed.
+/// Every file that defines a name in the query is listed, unless there are more than this.
 const MOST_DEFINERS: usize = 12;
 
 pub struct Shortlist<'a> {
@@ -53,7 +53,7 @@ pub fn shortlist<'a>(
     let mut candidates = measure_words(scope, listed, &postings);
     roles::refine(&mut candidates, snapshot);
     candidates.sort_by(|a, b| b.rough_score().total_cmp(&a.rough_score()));
-    // Source and the rest have places of their own, so that neither crowds out the other.
+    // Source files and other files have separate quotas, so that neither crowds out the other.
     let mut places = [SHORT_LIST.max(wanted), (SHORT_LIST / 3).max(wanted)];
     candidates.retain(|it| {
         let left = &mut places[usize::from(it.role != Role::Source)];
@@ -69,7 +69,7 @@ pub fn shortlist<'a>(
     tested::measure(&mut candidates);
     phrases::measure(&mut candidates, &query.phrases);
     if let Some(vectors) = vectors {
-        super::signals::vectors::measure(&mut candidates, vectors);
+        vectors::measure(&mut candidates, vectors);
     }
     candidates.retain_mut(|candidate| apply_filter(candidate, filter));
     candidates.iter_mut().for_each(|candidate| standing::measure(candidate, snapshot));

@@ -5,7 +5,13 @@ use std::sync::LazyLock;
 use super::query::Query;
 use super::signals::{ChunkSignals, FileSignals, OfChunk, OfFile, OfQuery, QuerySignals};
 
-/// Name, question, plain words, report; then question and plain words when there are vectors.
+/// The table's columns, one for each kind of query.
+const NAME: usize = 0;
+const QUESTION: usize = 1;
+const PLAIN: usize = 2;
+const REPORT: usize = 3;
+const QUESTION_WITH_VECTORS: usize = 4;
+const PLAIN_WITH_VECTORS: usize = 5;
 const COLUMNS: usize = 6;
 
 type Rows = Vec<[f32; COLUMNS]>;
@@ -22,17 +28,17 @@ pub struct Weights {
 impl Weights {
     pub fn blended(query: &Query, signals: &QuerySignals, has_vectors: bool) -> Self {
         let [file, chunk, of_query] = &*TABLE;
-        let (question, plain) = if has_vectors { (4, 5) } else { (1, 2) };
+        let (question, plain) = if has_vectors { (QUESTION_WITH_VECTORS, PLAIN_WITH_VECTORS) } else { (QUESTION, PLAIN) };
         let logit: f32 =
             of_query.iter().zip(signals.0).map(|(row, value)| row[plain] * value).sum();
         let plainness = 1.0 / (1.0 + (-logit).exp());
         let mut mix = [0.0; COLUMNS];
         if query.is_name {
-            mix[0] = 1.0;
+            mix[NAME] = 1.0;
         } else {
             mix[question] = (1.0 - query.report_share) * (1.0 - plainness);
             mix[plain] = (1.0 - query.report_share) * plainness;
-            mix[3] = query.report_share;
+            mix[REPORT] = query.report_share;
         }
         let blend = |rows: &Rows| rows.iter().map(|row| dot(row, &mix)).collect();
         Self { file: blend(file), chunk: blend(chunk) }

@@ -8,6 +8,7 @@ use crate::text::clip;
 
 /// A larger tree would bury the calls that matter.
 const MOST_MEMBERS: usize = 18;
+/// For each place in the tree, this many of the best nodes are considered.
 const MOST_OFFERS: usize = 60;
 const MOST_TESTS: usize = 3;
 const MOST_CALLERS: usize = 3;
@@ -30,7 +31,7 @@ pub struct Lists {
 struct Tree<'a> {
     found: &'a Exploration<'a>,
     shown: &'a [usize],
-    /// Among the members, in the order of their lines.
+    /// The calls among the tree's members, in the order of their lines.
     links: Vec<Link>,
     visited: Vec<usize>,
     /// Calls by members that have no source shown, no caller, and no callee of their own.

@@ -23,10 +23,10 @@ arguments! {
 const DEFAULT_BYTES: usize = 7500;
 /// The share of an answer that lists of calls, callers and tests may take.
 const LISTS_SHARE: f32 = 0.33;
-/// What a long definition takes at the least. Trimmed further, it would say little.
+/// The bytes set aside for each long definition. Trimmed further, it would say little.
 const BYTES_PER_SOURCE: usize = 850;
 const BYTES_PER_ROW: usize = 55;
-/// One with less than this share of the best score is at most listed.
+/// A definition with less than this share of the best score is not shown with its source.
 const LEAST_SHOWN_SHARE: f32 = 0.08;
 
 impl Tool for Explore {

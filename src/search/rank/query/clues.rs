@@ -79,7 +79,7 @@ pub fn mentions(text: &str, lead_at: impl Fn(usize) -> f32, is_short: bool) -> V
     found
 }
 
-/// In the order of the calls, if they are a traceback's frames.
+/// The paths and modules in `text`. A traceback's frames come outermost first.
 pub fn places(text: &str) -> Vec<MentionedPath> {
     let mut found = Vec::new();
     for (at, token) in tokens(text, "_./\\-:") {
@@ -113,7 +113,7 @@ pub fn places(text: &str) -> Vec<MentionedPath> {
     found
 }
 
-/// Runs of words, in lower case, that may stand in the code just so: in a report, only those of
+/// Runs of words, in lower case, that the code may hold verbatim. A report gives only those of its
 /// error messages and quotations. Options and keys with hyphens count too.
 pub fn phrases(text: &str, is_short: bool) -> Vec<String> {
     let is_option = |(at, token): &(usize, &str)| {

@@ -1,4 +1,4 @@
-//! A query, read: the ideas in it, the terms that stand for each, and what kind of query it is.
+//! Parsing a query into its concepts, the terms that stand for each, and its kind.
 
 mod clues;
 mod lexicon;
@@ -59,7 +59,7 @@ pub struct Term {
     pub text: String,
     /// How surely it stands for the concept.
     pub trust: f32,
-    /// Another word, and not just another spelling.
+    /// The term is a synonym or a related word, and not a spelling of the query's own.
     pub is_related: bool,
 }
 
@@ -84,7 +84,7 @@ impl Query {
             let (lower, at) = (word.to_lowercase(), word.as_ptr().addr() - text.as_ptr().addr());
             words.push(Word { text: word, is_stop: lexicon::is_stop_word(&lower), lower, at });
         });
-        // Scripts without spaces give each character and each pair, so four for a real word.
+        // A script without spaces yields each character and each pair: about four for one word.
         let unspaced = words.iter().filter(|word| word.text >= "\u{3000}").count();
         let word_count = words.len() - unspaced + unspaced / 4;
         let stop_word_share =
@@ -127,7 +127,7 @@ fn concepts(words: &[Word], lead_at: &dyn Fn(usize) -> f32, is_short: bool) -> V
     let mut all = Concepts::default();
     for (index, word) in words.iter().enumerate() {
         let lead = lead_at(word.at);
-        // In a long body, other words for every word would only add noise.
+        // A report's body gets no related words, because so many would only add noise.
         let expands = is_short || lead > 0.0;
         let parts: Vec<String> = words::parts(word.text).map(str::to_lowercase).collect();
         if !word.is_stop {

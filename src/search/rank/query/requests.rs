@@ -3,8 +3,8 @@
 use crate::index::Role;
 use crate::text::words;
 
-/// For each role: nouns that ask for it when they are what the query is about, as in "tests for
-/// the cart" but not "the test runner"; then wordings that ask for it wherever they stand.
+/// Each role has two lists. A noun of the first asks for the role only as the query's subject, as in
+/// "tests for the cart" but not "the test runner". A wording of the second asks for it anywhere.
 const SIGNS: [(Role, &str, &str); 6] = [
     (
         Role::Test,

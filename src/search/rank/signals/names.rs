@@ -10,7 +10,7 @@ pub struct Definers<'a> {
     mention: &'a Mention,
     /// In the order of their ids.
     pub files: Vec<File<'a>>,
-    /// Less for a name that many files define.
+    /// 1 for a name that one source file defines, and less the more files do.
     pub specificity: f32,
 }
 

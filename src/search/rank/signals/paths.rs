@@ -16,7 +16,7 @@ pub struct Pointed {
     share: f32,
     is_module: bool,
     line: Option<u32>,
-    /// How many frames of the workspace come after it.
+    /// For a traceback's frame, how many deeper frames lie in the workspace.
     frames_after: Option<usize>,
 }
 

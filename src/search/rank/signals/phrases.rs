@@ -1,4 +1,4 @@
-//! The signal from runs of the query's words that stand in a file just so, as error messages do.
+//! The signal from runs of the query's words that a file holds verbatim, such as an error message.
 
 use super::{Candidate, OfChunk, OfFile};
 use crate::index::grams::Requirement;

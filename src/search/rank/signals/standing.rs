@@ -26,7 +26,8 @@ pub fn measure(Candidate { file, signals, chunks, .. }: &mut Candidate, snapshot
     }
 }
 
-/// Other files stand below source, but less so the less of the query any source holds.
+/// Marks the files that are not source. The mark is weaker for a file that holds more of the query
+/// than any source file does.
 pub fn measure_roles(candidates: &mut [Candidate], query: &Query) {
     let cover = |it: &Candidate| it.best(OfChunk::CoverExact) + it.signals[OfFile::StemLead];
     let source = candidates.iter().filter(|it| it.role == Role::Source);

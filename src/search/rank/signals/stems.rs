@@ -8,7 +8,7 @@ use crate::search::rank::postings::Postings;
 use crate::search::rank::query::{Form, Query};
 use crate::text::words;
 
-/// The file's name without its suffix, or its folder's name if it only stands for that.
+/// The file's name without its suffix. A file such as `mod.rs` or `index.js` takes its folder's name.
 pub fn stem(path: &str) -> &str {
     match fs::module_stem(path) {
         None if path.contains('/') => fs::file_name(fs::parent(path)),
@@ -77,7 +77,8 @@ fn of_rare_parts(
     signals[OfFile::StemRare] = matched / all;
 }
 
-/// Names such as `netconf` run words, or their starts, together.
+/// The share of a name's letters that the starts of the query's words cover, as "network
+/// configuration" covers `netconf`.
 fn covered_share(letters: &str, query: &Query) -> f32 {
     let mut covered = vec![false; letters.len()];
     for concept in query.concepts.iter().filter(|it| it.form == Form::Word && it.lead > 0.0) {

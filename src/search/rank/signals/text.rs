@@ -25,9 +25,9 @@ struct Tally {
 /// A term's share of the query's worth, for each way of counting.
 struct Shares {
     any: f32,
-    /// Nothing for a related word.
+    /// Zero for a related word.
     exact: f32,
-    /// Of the title or the first words.
+    /// Its share of a report's title, or of a question's first words.
     lead: f32,
     pair: f32,
 }
@@ -44,7 +44,7 @@ pub fn measure<'a>(
     let Some(facts) = file.facts() else { return candidate };
     candidate.signals = of_whole_file(facts, occurrences, postings, totals);
     weigh_locally(occurrences, facts.chunks().len(), postings);
-    // Stable, so a chunk's terms stay in order; and it merges the runs that each term already is.
+    // A stable sort keeps each chunk's terms in order, and is fast on the sorted run of each term.
     occurrences.sort_by_key(|it| it.posting.chunk);
     let chunks = facts.chunks();
     for own in occurrences.chunk_by(|a, b| a.posting.chunk == b.posting.chunk) {
@@ -76,7 +76,8 @@ fn weigh_locally(occurrences: &mut [Occurrence], chunks: usize, postings: &Posti
     occurrences.iter_mut().for_each(|it| it.local /= total.max(f32::EPSILON));
 }
 
-/// No file holds much of a long report, and the longer the less, so the best file sets the scale.
+/// The longer a report, the smaller the share of it that any file holds. Dividing by the best
+/// file's share makes reports of all lengths comparable.
 pub fn rescale_for_report(candidates: &mut [Candidate], report_share: f32) {
     let source = candidates.iter().filter(|it| it.role == Role::Source);
     let best = source.map(|it| it.signals[OfFile::Joint]).fold(0.05, f32::max);
@@ -203,7 +204,7 @@ fn of_whole_file(
             own[CompoundLead] = (shares.lead * f32::from(term.form == Form::Compound)
                 + shares.pair)
                 * IN_FILE.of(in_code, 1.0);
-            // The file's own name is taken off once it is measured.
+            // This counts the whole path. `stems::measure` takes off the share of the file's name.
             own[Folder] = shares.exact * f32::from(fields & Posting::PATH != 0);
             own.0
         }));
