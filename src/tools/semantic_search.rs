@@ -52,6 +52,8 @@ const MOST_RESULTS: usize = 1000;
 const LEADING_HITS: usize = 3;
 const LINES_PER_HIT: (usize, usize) = (4, 2);
 const LINE_BYTES: usize = 140;
+pub(super) const WEAK_MATCHES: &str =
+    "Weak matches: none has much of the query. Try words that the code would use, or grep.";
 
 impl Tool for SemanticSearch {
     const NAME: &str = "semantic_search";
@@ -69,20 +71,35 @@ impl Tool for SemanticSearch {
             let (mut answer, key) = (call.answer(), args.api_key.as_deref().and_then(Key::new));
             let vectors = similarities(&mut answer, call, scope, &query, text, key);
             let ranking = rank::rank(scope, &query, &filter, vectors.as_ref(), most);
-            let entries = ranking.hits.iter().enumerate().filter_map(|(place, hit)| entry(hit, place, &ranking.terms));
+            let entries = ranking
+                .hits
+                .iter()
+                .enumerate()
+                .filter_map(|(place, hit)| entry(hit, place, &ranking.terms));
             let shown = answer.extend(entries);
             if ranking.hits.is_empty() {
-                let filtered = if filter.category.is_some() || filter.kind.is_some() { " with these filters" } else { "" };
+                let filtered = if filter.category.is_some() || filter.kind.is_some() {
+                    " with these filters"
+                } else {
+                    ""
+                };
                 let searched = render::searched(call, scope);
                 let advice = scope.files().next().map_or("", |_| " Try other words, or grep.");
                 answer.push(format!("Nothing matches{filtered} {searched}.{advice}"));
             } else if ranking.is_weak {
-                let vectors = if vectors.is_none() { " build_vector_index adds matching by meaning." } else { "" };
-                answer.note(format!("Weak matches: none has much of the query. Try words that the code would use, or grep.{vectors}"));
+                let vectors = if vectors.is_none() {
+                    " build_vector_index adds matching by meaning."
+                } else {
+                    ""
+                };
+                answer.note(format!("{WEAK_MATCHES}{vectors}"));
             }
             note_gaps(&mut answer, call, scope, ranking.hits.is_empty() || ranking.is_weak);
             if answer.is_full() {
-                answer.cut(format!("Cut at the size limit after {}. Narrow with file_pattern or category.", count(shown, "hit")));
+                answer.cut(format!(
+                    "Cut at the size limit after {}. Narrow with file_pattern or category.",
+                    count(shown, "hit")
+                ));
             }
             Ok(answer)
         })
@@ -127,10 +144,7 @@ fn entry(Hit { file, chunk, definition }: &Hit, place: usize, terms: &[Weighed])
     let definition = source.facts()?.definitions().nth(definition.unwrap_or(usize::MAX));
     let mut entry = match &definition {
         Some(definition) => render::located(file.path(), definition),
-        None => {
-            let kind = if file.language().is_some() { "context" } else { "text" };
-            format!("{}:{}-{} {kind}", file.path(), chunk.start_line, chunk.end_line)
-        }
+        None => lines_header(*file, chunk.start_line, chunk.end_line),
     };
     let text = source.readable();
     let (lines, most) =
@@ -142,6 +156,12 @@ fn entry(Hit { file, chunk, definition }: &Hit, place: usize, terms: &[Weighed])
         let _ = write!(entry, "\n  {number}\t{}", clip(lines.get(number).trim(), LINE_BYTES));
     }
     Some(entry)
+}
+
+/// The header of lines that belong to no definition.
+pub(super) fn lines_header(file: File, start: u32, end: u32) -> String {
+    let kind = if file.language().is_some() { "context" } else { "text" };
+    format!("{}:{start}-{end} {kind}", file.path())
 }
 
 /// Large data files are worth a mention only when nothing better was found.

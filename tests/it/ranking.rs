@@ -68,3 +68,15 @@ fn the_right_file_comes_first_or_nearly() {
     let score = sum / QUESTIONS.len() as f64;
     assert!(score >= LEAST_SCORE, "the score fell to {score:.3}{misses}");
 }
+
+#[test]
+fn a_name_with_accents_finds_its_definition_before_its_uses() {
+    let project = Project::new(&[
+        ("a.py", "def größe_prüfen(x):\n    return x\n"),
+        ("größe.py", "def prüfen():\n    größe_prüfen(1)\n    größe_prüfen(2)\n"),
+    ]);
+    let mut server = project.serve();
+    server.wait_for_index();
+    let answer = server.ok("semantic_search", json!({"query": "größe_prüfen"}));
+    assert!(answer.starts_with("a.py:1-2 function größe_prüfen"), "{answer}");
+}

@@ -72,19 +72,20 @@ impl<'a> Prominence<'a> {
         let mut ranked: Vec<Ranked> = found.into_iter().flatten().collect();
         let mut bearers = Bearers::default();
         for it in &ranked {
-            bearers.entry(it.name()).or_default().push((it.file, it.weight));
+            bearers.entry(it.namesake_key()).or_default().push((it.file, it.weight));
         }
 
         ranked.retain(|it| is_inside(it.file));
         for it in &mut ranked {
-            let (users, bearers) = (uses.of(it.definition.name).len(), bearers[&it.name()].len());
+            let (users, bearers) =
+                (uses.of(it.definition.name).len(), bearers[&it.namesake_key()].len());
             it.score = (users as f64 / (bearers as f64).sqrt()) * it.weight;
         }
         sort(&mut ranked);
         ranked.truncate(SHORTLIST);
         let has_source = ranked.iter().any(|it| it.file.role() == Role::Source);
         ranked.retain_mut(|it| {
-            let use_count = it.use_count(&uses, &bearers[&it.name()]);
+            let use_count = it.use_count(&uses, &bearers[&it.namesake_key()]);
             it.score = (use_count + 0.5) * it.weight;
             let is_test_beside_source = has_source && it.file.role() == Role::Test;
             use_count > 0.0 || !(is_value(it.definition.kind) || is_test_beside_source)
@@ -125,7 +126,7 @@ impl<'a> Prominence<'a> {
 }
 
 impl<'a> Ranked<'a> {
-    fn name(&self) -> (&'a str, Option<Language>) {
+    fn namesake_key(&self) -> (&'a str, Option<Language>) {
         (self.definition.name, family(self.file))
     }
 

@@ -28,7 +28,11 @@ pub struct Weights {
 impl Weights {
     pub fn blended(query: &Query, signals: &QuerySignals, has_vectors: bool) -> Self {
         let [file, chunk, of_query] = &*TABLE;
-        let (question, plain) = if has_vectors { (QUESTION_WITH_VECTORS, PLAIN_WITH_VECTORS) } else { (QUESTION, PLAIN) };
+        let (question, plain) = if has_vectors {
+            (QUESTION_WITH_VECTORS, PLAIN_WITH_VECTORS)
+        } else {
+            (QUESTION, PLAIN)
+        };
         let logit: f32 =
             of_query.iter().zip(signals.0).map(|(row, value)| row[plain] * value).sum();
         let plainness = 1.0 / (1.0 + (-logit).exp());

@@ -1,9 +1,9 @@
-mod links;
+mod lists;
 mod sources;
 
 use anyhow::Result;
 
-use super::semantic_search::{note_gaps, similarities};
+use super::semantic_search::{WEAK_MATCHES, lines_header, note_gaps, similarities};
 use super::{Answer, Call, Effect, FilePattern, Text, Tool, arguments, render};
 use crate::search::explore::{self, Exploration, Node};
 use crate::search::rank::Query;
@@ -49,7 +49,7 @@ impl Tool for Explore {
                 answer.push(format!("Nothing matches {}.{advice}", render::searched(call, scope)));
             } else {
                 if found.is_weak {
-                    answer.note("Weak matches: none has much of the query. Try words that the code would use, or grep.");
+                    answer.note(WEAK_MATCHES);
                 }
                 fill(&mut answer, &found);
             }
@@ -61,7 +61,7 @@ impl Tool for Explore {
 
 fn fill(answer: &mut Answer, found: &Exploration) {
     let shown = with_source(found, (answer.room() as f32 * (1.0 - LISTS_SHARE)) as usize);
-    let lists = links::Lists::new(found, &shown, (answer.room() as f32 * LISTS_SHARE) as usize);
+    let lists = lists::Lists::new(found, &shown, (answer.room() as f32 * LISTS_SHARE) as usize);
     let budget = answer.room().saturating_sub(lists.text.len() + 1);
     let sources = sources::render(found, &lists.order, &lists.links, budget);
     answer.extend(sources.lines.iter().map(String::as_str).chain(lists.text.lines()));
@@ -98,9 +98,6 @@ fn with_source(found: &Exploration, budget: usize) -> Vec<usize> {
 fn header(node: &Node) -> String {
     match &node.definition {
         Some(definition) => render::located(node.file.path(), definition),
-        None => {
-            let kind = if node.file.language().is_some() { "context" } else { "text" };
-            format!("{}:{}-{} {kind}", node.file.path(), node.lines.start(), node.lines.end())
-        }
+        None => lines_header(node.file, *node.lines.start(), *node.lines.end()),
     }
 }

@@ -154,9 +154,15 @@ pub fn phrases(text: &str, is_short: bool) -> Vec<String> {
     found
 }
 
+/// Whether it can be part of a name in a sentence. Scripts without letter case are left out,
+/// because many of them put no space between a name and the words around it.
+pub fn is_cased_or_digit(character: char) -> bool {
+    character.is_ascii_digit() || character.is_lowercase() || character.is_uppercase()
+}
+
 /// Runs of letters, digits and `joiners`, with their offsets.
 fn tokens<'a>(text: &'a str, joiners: &'a str) -> impl Iterator<Item = (usize, &'a str)> {
-    let pieces = text.split(|c: char| !(c.is_ascii_alphanumeric() || joiners.contains(c)));
+    let pieces = text.split(|c: char| !(is_cased_or_digit(c) || joiners.contains(c)));
     let located = pieces.map(|piece| (piece.as_ptr().addr() - text.as_ptr().addr(), piece));
     located.filter(|(_, piece)| (1..=300).contains(&piece.len()))
 }

@@ -110,7 +110,7 @@ impl Query {
             places: clues::places(whole),
             phrases: clues::phrases(text, is_short),
             asked_roles: if is_short { requests::asked_roles(text) } else { Vec::new() },
-            is_name: text.is_ascii() && !text.contains(char::is_whitespace),
+            is_name: text.chars().all(|it| it.is_ascii_graphic() || clues::is_cased_or_digit(it)),
             report_share,
             word_count,
             stop_word_share,
