@@ -9,6 +9,13 @@ impl Language {
         self.spec().name
     }
 
+    /// Its suffixes, each with a dot, and then its whole file names. The manual lists them.
+    pub fn file_names(self) -> impl Iterator<Item = String> {
+        let files = &self.spec().files;
+        let suffixes = files.suffixes.iter().map(|suffix| format!(".{suffix}"));
+        suffixes.chain(files.names.iter().map(|name| (*name).to_owned()))
+    }
+
     /// The language that a file's name suggests.
     pub fn from_path(path: &str) -> Option<Self> {
         let name = file_name(path);
