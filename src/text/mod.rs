@@ -6,6 +6,7 @@ mod encoding;
 pub mod indent;
 mod lines;
 pub mod matching;
+pub mod members;
 mod pattern;
 mod phrases;
 pub mod words;

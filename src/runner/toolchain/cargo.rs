@@ -4,9 +4,9 @@ use std::path::Path;
 
 use toml_edit::DocumentMut;
 
-use super::is_listed;
 use crate::fs::{is_within, relative_to};
 use crate::runner::{Tree, manifest};
+use crate::text::members::is_listed;
 
 pub struct Manifest(pub DocumentMut);
 

@@ -4,9 +4,9 @@ use std::path::PathBuf;
 
 use serde_json::Value;
 
-use super::is_listed;
 use crate::fs::{ancestors, relative_to};
 use crate::runner::{Framework, Tree, manifest};
+use crate::text::members::is_listed;
 use crate::text::pattern;
 
 const DEPENDED_RUNNERS: [Framework; 3] = [Framework::Vitest, Framework::Jest, Framework::Mocha];

@@ -7,6 +7,7 @@ use serde_json::Value;
 
 use crate::syntax::program::paths::{ancestors, file_name, join, nearest, parent};
 use crate::syntax::program::{Located, Project};
+use crate::text::members::is_listed;
 
 const SUFFIXES: [&str; 11] =
     [".ts", ".tsx", ".js", ".jsx", ".mts", ".cts", ".mjs", ".cjs", ".d.ts", ".vue", ".svelte"];
@@ -15,6 +16,7 @@ const COMPILED: [&str; 7] = [".d.ts", ".d.mts", ".d.cts", ".js", ".jsx", ".mjs",
 const OUTPUT_FOLDERS: [&str; 7] = ["dist", "build", "lib", "out", "esm", "cjs", "types"];
 const CONFIGS: [&str; 3] = ["tsconfig.json", "tsconfig.app.json", "jsconfig.json"];
 const BUNDLERS: [&str; 5] = ["rollup", "rolldown", "tsdown", "tsup", "vite"];
+const DEPENDENCIES: [&str; 2] = ["dependencies", "devDependencies"];
 const MOST_EXTENDS: usize = 8;
 
 pub(super) fn locate(project: &dyn Project, from: &str, specifier: &str) -> Located {
@@ -37,9 +39,7 @@ pub(super) fn locate(project: &dyn Project, from: &str, specifier: &str) -> Loca
     }
     let end = specifier.match_indices('/').nth(usize::from(specifier.starts_with('@')));
     let (name, rest) = specifier.split_at(end.map_or(specifier.len(), |(at, _)| at));
-    let mut packages = project.files_named("package.json");
-    packages.retain(|it| json(project, it).is_some_and(|it| it["name"] == name));
-    match &nearest(packages, from)[..] {
+    match &packages_named(project, from, name)[..] {
         [manifest] => found(in_package(project, manifest, rest)),
         // No package can have such a name, so it is an alias that only a bundler knows.
         [] if is_mapped
@@ -52,6 +52,44 @@ pub(super) fn locate(project: &dyn Project, from: &str, specifier: &str) -> Loca
         [] => Located::Outside,
         _ => Located::Unknown,
     }
+}
+
+/// The manifests that a package's name may mean in `from`. A fixture or a stub can share the name
+/// of a real package, so among namesakes the one that the package manager would link is taken.
+fn packages_named(project: &dyn Project, from: &str, name: &str) -> Vec<String> {
+    let mut all = project.files_named("package.json");
+    all.retain(|it| json(project, it).is_some_and(|it| it["name"] == name));
+    if all.len() < 2 {
+        return all;
+    }
+    let linked = ancestors(from).find_map(|folder| {
+        let package = json(project, &join(folder, "package.json")).unwrap_or_default();
+        let version = DEPENDENCIES.iter().find_map(|kind| package[kind][name].as_str());
+        let path = version.and_then(|it| it.strip_prefix("link:").or(it.strip_prefix("file:")));
+        let path = if package["name"] == name { Some(".") } else { path };
+        let members = members(project, folder, &package);
+        let is_linked = |manifest: &&String| match path {
+            Some(path) => parent(manifest) == join(folder, path),
+            None => is_listed(parent(manifest), members.iter().map(String::as_str)),
+        };
+        Some(all.iter().filter(is_linked).cloned().collect::<Vec<_>>()).filter(|it| !it.is_empty())
+    });
+    nearest(linked.unwrap_or(all), from)
+}
+
+/// The patterns for the packages of the npm, Yarn or pnpm workspace whose top is `folder`.
+fn members(project: &dyn Project, folder: &str, package: &Value) -> Vec<String> {
+    let pnpm = project.manifest(&join(folder, "pnpm-workspace.yaml"), |text| {
+        let documents = yaml_rust2::YamlLoader::load_from_str(text).ok()?;
+        Some(documents.first()?["packages"].as_vec()?.iter().filter_map(|it| it.as_str()).collect())
+    });
+    let listed = &package["workspaces"];
+    let patterns = strings(pnpm.as_deref().or(listed.get("packages")).unwrap_or(listed));
+    let from_root = |pattern: &str| match pattern.strip_prefix('!') {
+        Some(excluded) => format!("!{}", join(folder, excluded)),
+        None => join(folder, pattern),
+    };
+    patterns.into_iter().map(from_root).collect()
 }
 
 fn json(project: &dyn Project, path: &str) -> Option<Arc<Value>> {
