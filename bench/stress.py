@@ -7,7 +7,6 @@ Every run makes its own workspace and cache in a temporary folder.
 """
 
 import argparse
-import os
 import random
 import sys
 import tempfile
@@ -20,51 +19,13 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from client import Broken, Json, Server, require
+from place import MB, MEMORY_CAP, Place
 
-MB = 1 << 20
 FILES = 200
 CALLS = 10_000
 AT_ONCE = 32
-MEMORY_CAP = 1024 * MB
 LARGEST_FILE = 10 * MB
 SEARCH_TIMEOUT = 5
-
-
-@dataclass(frozen=True)
-class Place:
-    """A binary, and the folder that holds its workspace and cache."""
-
-    binary: Path
-    folder: Path
-
-    @property
-    def root(self) -> Path:
-        return self.folder / "workspace"
-
-    @property
-    def cache(self) -> Path:
-        return self.folder / "cache"
-
-    def write(self, path: str, text: str) -> None:
-        """Saves by rename, so that a reader sees one version or the other."""
-        (self.root / path).parent.mkdir(parents=True, exist_ok=True)
-        with tempfile.NamedTemporaryFile("w", dir=self.folder, delete=False) as saved:
-            saved.write(text)
-        os.replace(saved.name, self.root / path)
-
-    def serve(self, memory_cap: int | None = None) -> Server:
-        command: list[str | Path] = [
-            self.binary,
-            "--workspace",
-            self.root,
-            "--cache-dir",
-            self.cache,
-        ]
-        env = {"HOME": str(self.folder), "MOATLESS_SEARCH_TIMEOUT": str(SEARCH_TIMEOUT)}
-        return Server(command, env, memory_cap)
-
-    def cache_mb(self) -> float:
-        return sum(file.stat().st_size for file in self.cache.rglob("*.seg")) / MB
 
 
 def module(name: str) -> str:
@@ -132,17 +93,25 @@ def edits(place: Place) -> None:
 
 
 class Worker:
-    """One of the concurrent callers. It alone changes its file and its line of the shared file."""
+    """One of the concurrent callers, whose every call has a known right answer.
 
-    def __init__(self, place: Place, servers: list[Server], number: int) -> None:
-        self.place, self.servers, self.number = place, servers, number
-        self.random = random.Random(number)
-        self.version = self.tally = 0
-        place.write(self.path, module(self.name))
+    It alone changes its two files and its line of the shared file. One file defines a function,
+    and the other calls it.
+    """
+
+    def __init__(self, place: Place, number: int) -> None:
+        self.place, self.number, self.random = place, number, random.Random(number)
+        self.version = self.moves = self.tally = 0
+        self.user = f"own/user{number}.py"
+        self.save()
+
+    @property
+    def stem(self) -> str:
+        return f"w{self.number}_{self.moves}"
 
     @property
     def path(self) -> str:
-        return f"own/w{self.number}.py"
+        return f"own/{self.stem}.py"
 
     @property
     def name(self) -> str:
@@ -152,40 +121,63 @@ class Worker:
     def line(self) -> str:
         return f"<{self.number}> {self.tally}\n"
 
-    def step(self) -> None:
-        """Makes one call, to either server, whose right answer is known."""
-        server, old_name, old_line = self.random.choice(self.servers), self.name, self.line
+    def texts(self) -> dict[str, str]:
+        use = f"def use_{self.number}_():\n    {self.name}()\n"
+        user = f"from own.{self.stem} import {self.name}\n{use}"
+        return {self.path: module(self.name), self.user: user}
+
+    def save(self) -> None:
+        for path, text in self.texts().items():
+            self.place.write(path, text)
+
+    def step(self, servers: list[Server]) -> None:
         if self.random.random() < 0.15:
             self.version += 1
-            self.place.write(self.path, module(self.name))
-            old_name = self.name
-        kind, expected = self.random.randrange(8), f"{self.path}:1"
-        if kind == 0:
+            self.save()
+        choose = self.edit if self.random.random() < 0.35 else self.look_up
+        tool, arguments, expected = choose()
+        answer = self.random.choice(servers).call(tool, **arguments)
+        require(expected in answer, f"expected {expected!r} from {tool} in: {answer}")
+        for path, text in self.texts().items():
+            require((self.place.root / path).read_text() == text, f"{tool} left {path} wrong")
+
+    def edit(self) -> tuple[str, Json, str]:
+        name, path, line, kind = self.name, self.path, self.line, self.random.randrange(6)
+        if kind < 2:
             self.tally += 1
-            expected = "Replaced 1 match"
-            answer = server.call(
-                "string_replace", file_path="shared.txt", old_str=old_line, new_str=self.line
-            )
-        elif kind == 1:
-            self.version += 1
-            expected = "Replaced 1 match"
-            answer = server.call(
-                "string_replace", file_path=self.path, old_str=old_name, new_str=self.name
-            )
-        elif kind == 2:
-            expected, answer = self.line, server.call("read_file", file_path="shared.txt")
-        elif kind == 3:
-            answer = server.call("grep", pattern=self.name)
-        elif kind == 4:
-            answer = server.call("find_function", function_name=self.name)
-        elif kind == 5:
-            expected += f"-2 function {self.name}"
-            answer = server.call("find_symbol", name=f"own_{self.number}_")
-        elif kind == 6:
-            answer = server.call("view_code", file_path=self.path, span_ids=[self.name])
-        else:
-            answer = server.call("semantic_search", query=self.name)
-        require(expected in answer, f"expected {expected!r} in: {answer}")
+            change = {"file_path": "shared.txt", "old_str": line, "new_str": self.line}
+            return "string_replace", change, "Replaced 1 match"
+        if kind == 2:
+            self.moves += 1
+            return "move_file", {"file_path": path, "new_path": self.path}, "Moved"
+        self.version += 1
+        if kind == 3:
+            return "rename_symbol", {"name": name, "new_name": self.name}, "3 places in 2 files"
+        swap: Json = {"old_str": name, "new_str": self.name}
+        if kind == 4:
+            return "replace_in_files", {**swap, "expected_count": 3}, "Replaced 3 matches"
+        each = [{**swap, "file_path": path, "occurrence": 0} for path in self.texts()]
+        return "edit_files", {"edits": each}, "Replaced 3 matches"
+
+    def look_up(self) -> tuple[str, Json, str]:
+        name, path, user = self.name, self.path, self.user
+        definition, caller = f"{path}:1-2 function {name}", f"use_{self.number}_"
+        removal = {"file_path": path, "span_id": name, "action": "delete", "dry_run": True}
+        choices: list[tuple[str, Json, str]] = [
+            ("read_file", {"file_path": "shared.txt"}, self.line),
+            ("grep", {"pattern": name}, f"{path}:1"),
+            ("find_function", {"function_name": name}, definition),
+            ("find_symbol", {"name": name, "file_path": user, "line": 3}, definition),
+            ("view_code", {"file_path": path, "span_ids": [name]}, definition),
+            ("semantic_search", {"query": name}, f"{path}:1"),
+            ("explore", {"query": name}, definition),
+            ("find_references", {"name": name}, f"{user}:3: [call in {caller}]"),
+            ("trace_calls", {"name": name}, f"  {user}:3 {caller}\n"),
+            ("review_changes", {"file_pattern": user}, f"+    {name}()"),
+            ("edit_symbol", removal, f"{user}:"),
+            ("delete_file", {"file_path": path, "dry_run": True}, f"{user}:1"),
+        ]
+        return self.random.choice(choices)
 
 
 def churn(place: Place, done: threading.Event) -> int:
@@ -202,9 +194,10 @@ def churn(place: Place, done: threading.Event) -> int:
 def mixed(place: Place) -> None:
     """Concurrent calls to two servers, while files change outside, lose no edit and err nowhere."""
     populate(place)
+    place.commit()
     done, memory = threading.Event(), []
     with closing(place.serve()) as first, closing(place.serve()) as second:
-        workers = [Worker(place, [first, second], number) for number in range(AT_ONCE)]
+        workers = [Worker(place, number) for number in range(AT_ONCE)]
         place.write("shared.txt", "".join(worker.line for worker in workers))
         first.wait_for_index()
         second.wait_for_index()
@@ -212,7 +205,7 @@ def mixed(place: Place) -> None:
 
         def work(worker: Worker) -> None:
             for _ in range(steps):
-                worker.step()
+                worker.step([first, second])
 
         with ThreadPoolExecutor(AT_ONCE + 1) as pool:
             rounds = pool.submit(churn, place, done)
@@ -295,7 +288,7 @@ def limits(place: Place) -> None:
     for number, trial in enumerate(trials()):
         own = Place(place.binary, place.folder / str(number))
         own.write(trial.path, trial.text)
-        with closing(own.serve(MEMORY_CAP)) as server:
+        with closing(own.serve(MEMORY_CAP, SEARCH_TIMEOUT)) as server:
             started = time.monotonic()
             try:
                 answer = server.call(trial.tool, **trial.arguments)
