@@ -8,6 +8,8 @@ use anyhow::Result;
 
 use super::Repository;
 
+const MOST_BYTES_AT_ONCE: u64 = 128 << 20;
+
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Blob {
     /// A folder of the repository that holds it, which may be a submodule.
@@ -26,6 +28,7 @@ impl Blob {
 
 impl Repository {
     /// The bytes of each blob. One that is over `limit`, or that a partial clone lacks, is an error.
+    /// So are the largest, if all together are too large to hold.
     pub fn read(&self, blobs: &[&Blob], limit: u64) -> Result<Vec<io::Result<Vec<u8>>>> {
         let mut contents = Vec::new();
         for group in blobs.chunk_by(|a, b| a.folder == b.folder) {
@@ -54,6 +57,7 @@ impl Repository {
         let listing = self.run_with_input(&["cat-file", "--batch-check"], lines(ids))?;
         let listing = String::from_utf8_lossy(&listing);
         let sizes: HashMap<&str, u64> = listing.lines().filter_map(header).collect();
+        let limit = affordable(ids.iter().filter_map(|id| sizes.get(id).copied()).collect(), limit);
         let is_wanted = |id: &&str| sizes.get(id).is_some_and(|size| *size <= limit);
         let wanted: Vec<&str> = ids.iter().copied().filter(is_wanted).collect();
         let batch = self.run_with_input(&["cat-file", "--batch"], lines(&wanted))?;
@@ -70,6 +74,17 @@ impl Repository {
         };
         Ok(ids.iter().map(&mut next).collect())
     }
+}
+
+/// Lowers `limit` until the `sizes` within it fit into one reading.
+fn affordable(mut sizes: Vec<u64>, limit: u64) -> u64 {
+    sizes.sort_unstable();
+    let mut total = 0_u64;
+    let first_too_many = sizes.into_iter().find(|size| {
+        total = total.saturating_add(*size);
+        total > MOST_BYTES_AT_ONCE.max(*size)
+    });
+    first_too_many.map_or(limit, |size| limit.min(size - 1))
 }
 
 fn lines(ids: &[&str]) -> Vec<u8> {

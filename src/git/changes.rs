@@ -18,7 +18,8 @@ pub struct Changes {
     pub gaps: Vec<String>,
 }
 
-/// With a `since` other than `HEAD`, the disk may have gone back to what it was before.
+/// A file that git lists as changed. Its versions may still be equal, if the disk has gone back to
+/// what `since` had.
 #[derive(Clone, Debug)]
 pub struct Change {
     /// A nested repository that git does not track is one change, whose path ends in `/`.

@@ -52,7 +52,7 @@ fn remembered<T>(
     read: impl Fn(&Path) -> T,
 ) -> Arc<T> {
     let earlier = known.lock().get(folder).and_then(Weak::upgrade);
-    // An answer without sources is that there is no repository, which may have been made since.
+    // An answer without sources means "no repository". One may have been made since, so ask again.
     earlier.filter(|it| !sources(it).is_empty() && are_current(sources(it))).unwrap_or_else(|| {
         let (answer, mut known) = (Arc::new(read(folder)), known.lock());
         known.retain(|_, it| it.strong_count() > 0);
@@ -92,7 +92,7 @@ fn stamped(files: impl IntoIterator<Item = PathBuf>) -> Sources {
     files.into_iter().map(|file| (file.clone(), Stamp::at(&file))).collect()
 }
 
-/// For commands that read no file of the checkout, and so run no filter.
+/// Runs git without turning filters off. That suits only commands that read no file of the checkout.
 fn ask(folder: &Path, arguments: &[&str]) -> Vec<u8> {
     let repository = Repository::unexamined(folder, Instant::now() + PATIENCE, &Control::default());
     let output = repository.run(arguments);

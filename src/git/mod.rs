@@ -70,6 +70,11 @@ impl Repository {
         Ok(repository)
     }
 
+    /// Whether the call was cancelled, or the patience given to [`Self::open`] has run out.
+    pub fn must_stop(&self) -> bool {
+        self.control.is_cancelled() || Instant::now() >= self.deadline
+    }
+
     /// A branch's name, or the start of a detached commit's.
     pub fn branch(&self) -> Result<String> {
         if let Some(name) = self.ask(&["symbolic-ref", "--quiet", "HEAD"])? {

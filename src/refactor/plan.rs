@@ -57,20 +57,21 @@ pub enum Verb {
 }
 
 impl Plan {
-    /// The plan of an edit from the journal, to show it.
-    pub fn of_edit(edit: &Edit, root: &Root) -> Self {
+    /// The plan of an edit from the journal, to show it. Without `with_contents` it only names files.
+    pub fn of_edit(edit: &Edit, root: &Root, with_contents: bool) -> Self {
+        let content = |it| if with_contents { Content::of_entry(it) } else { Content::Absent };
         let place = |path: &Path| Resolved {
             relative: root.relative(path).unwrap_or_default(),
             absolute: path.to_owned(),
         };
-        let change = |it: &journal::Change| FileChange {
+        let changes = edit.changes.iter().map(|it| FileChange {
             place: place(&it.path),
-            before: Content::of_entry(&it.before),
-            after: Content::of_entry(&it.after),
+            before: content(&it.before),
+            after: content(&it.after),
             attributes: it.attributes,
-        };
+        });
         Self {
-            changes: edit.changes.iter().map(change).collect(),
+            changes: changes.collect(),
             moves: edit.moves.iter().map(|it| (place(&it.from), place(&it.to))).collect(),
             verb: Verb::Undo,
             object: format!("this edit: {}", edit.title.trim_end_matches('.')),

@@ -34,6 +34,24 @@ pub struct Callee<'a> {
     pub definition: Option<Symbol<'a>>,
 }
 
+/// One way on from a definition, towards what it calls.
+pub enum Step<'a> {
+    /// A call that is written in this file.
+    Call(File<'a>, Callee<'a>),
+    Constructor(Symbol<'a>),
+    Override(Symbol<'a>),
+}
+
+impl<'a> Step<'a> {
+    /// `None` for an unsure call.
+    pub fn destination(&self) -> Option<&Symbol<'a>> {
+        match self {
+            Self::Call(_, callee) => callee.definition.as_ref(),
+            Self::Constructor(definition) | Self::Override(definition) => Some(definition),
+        }
+    }
+}
+
 pub struct Calls<'a> {
     scope: Scope<'a>,
     pub resolver: Resolver<'a>,
@@ -135,8 +153,17 @@ impl<'a> Calls<'a> {
         callees
     }
 
+    /// A type leads to its constructors, and anything else to its callees and then its overrides.
+    pub fn steps(&mut self, of: &Symbol<'a>) -> Vec<Step<'a>> {
+        if of.definition.kind.is_type() {
+            return self.stand_ins(of).into_iter().map(Step::Constructor).collect();
+        }
+        let calls = self.callees(of).into_iter().map(|it| Step::Call(of.file, it));
+        calls.chain(self.stand_ins(of).into_iter().map(Step::Override)).collect()
+    }
+
     /// The definitions that can run in place of a method: its overrides, or a type's constructors.
-    pub fn stand_ins(&mut self, of: &Symbol<'a>) -> Vec<Symbol<'a>> {
+    fn stand_ins(&mut self, of: &Symbol<'a>) -> Vec<Symbol<'a>> {
         let mut target =
             Target::of_definitions(&mut self.resolver, &of.definition.name, vec![of.clone()]);
         if of.definition.kind.is_type() {

@@ -1,6 +1,7 @@
 //! Symbol look-up, grep, references and ranking, all over one snapshot.
 
 pub mod calls;
+pub mod chains;
 pub mod changes;
 pub mod explore;
 pub mod grep;

@@ -32,7 +32,8 @@ pub struct Options {
 
 pub struct Pattern {
     engine: Arc<Engine>,
-    /// It may take minutes over one long text, where neither engine can be interrupted.
+    /// The pattern may take minutes over one long text. Neither engine can be interrupted, so such a
+    /// search gets a thread that can be abandoned.
     may_be_slow: bool,
     pub requirement: Requirement,
     spans_lines: bool,

@@ -1,14 +1,15 @@
 //! A search and replace, worked out on one text at a time. It writes nothing.
 
+use std::borrow::Cow;
 use std::ops::Range;
 
-use anyhow::{Result, anyhow, bail, ensure};
+use anyhow::{Context, Result, anyhow, bail, ensure};
 
 use super::pattern::{LARGEST_COMPILED, Options, Pattern};
 use crate::index::grams::Requirement;
-use crate::syntax::Language;
+use crate::syntax::{Cells, Language, Notebook};
 use crate::text::matching::{Fitter, Unified};
-use crate::text::{Splice, echo};
+use crate::text::{Lines, Splice, echo};
 
 /// Each place at which a match is tried counts as a step, so this allows for the largest files.
 const MOST_STEPS: usize = 50_000_000;
@@ -17,18 +18,20 @@ pub struct Substitution {
     pub requirement: Requirement,
     engine: Engine,
     template: Vec<Piece>,
-    /// It is about carriage returns, so they are neither hidden from it nor added for it.
+    /// The caller is changing carriage returns, so they are matched and written as given.
     is_about_endings: bool,
     whole_word: bool,
 }
 
 /// A file to replace in.
-#[derive(Clone, Copy)]
 pub struct Subject<'a> {
     pub path: &'a str,
-    pub text: &'a str,
+    /// What is searched: the file's text, or for a notebook the text of its cells.
+    pub text: Cow<'a, str>,
+    /// A notebook's cells, and the lines of its JSON.
+    notebook: Option<(Cells<'a>, Lines<'a>)>,
     /// How many bytes the replacements may take in all.
-    pub room: usize,
+    room: usize,
 }
 
 enum Engine {
@@ -39,6 +42,29 @@ enum Engine {
 enum Piece {
     Text(String),
     Group(usize),
+}
+
+impl<'a> Subject<'a> {
+    pub fn new(path: &'a str, file: &'a str, room: usize) -> Self {
+        let notebook = Notebook::of(path, file).map(|it| (it.into_cells(), Lines::new(file)));
+        // A NUL ends each cell. As a line break it has the same length, and `^` and `$` match there.
+        let cells = notebook.as_ref().map(|(cells, _)| cells.text().replace('\0', "\n"));
+        Self { path, text: cells.map_or(file.into(), Cow::Owned), notebook, room }
+    }
+
+    pub fn is_notebook(&self) -> bool {
+        self.notebook.is_some()
+    }
+
+    /// The file's line for an offset in `text`, where the two have different lines.
+    pub fn line_in_notebook(&self, at: usize) -> Option<u32> {
+        let (cells, lines) = self.notebook.as_ref()?;
+        Some(lines.number_at(cells.to_file(at..at).start))
+    }
+
+    fn leaves_its_cell(&self, bytes: &Range<usize>) -> bool {
+        self.notebook.as_ref().is_some_and(|(cells, _)| cells.text()[bytes.clone()].contains('\0'))
+    }
 }
 
 impl Substitution {
@@ -68,7 +94,7 @@ impl Substitution {
         mut each: impl FnMut(Splice),
     ) -> Result<()> {
         const MATCHES_BETWEEN_CHECKS: usize = 1024;
-        let Subject { path, text, room } = *subject;
+        let (path, text, room) = (subject.path, &*subject.text, subject.room);
         let unified = (!self.is_about_endings && text.contains("\r\n")).then(|| Unified::new(text));
         let searched = unified.as_ref().map_or(text, |it| &it.text);
         let original = |at| unified.as_ref().map_or(at, |it| it.original_offset(at));
@@ -88,6 +114,10 @@ impl Substitution {
             let Some(whole) = group(0).filter(|it| !is_past_end(it) && !is_word_part(it)) else {
                 return Ok(());
             };
+            let range = original(whole.start)..original(whole.end);
+            if subject.leaves_its_cell(&range) {
+                return Ok(());
+            }
             let mut new = String::new();
             for piece in &self.template {
                 new += match piece {
@@ -97,7 +127,7 @@ impl Substitution {
                 ensure!(added + new.len() <= room, "it would grow past the size limit");
             }
             added += new.len();
-            each(Splice { range: original(whole.start)..original(whole.end), text: new });
+            each(Splice { range, text: new });
             Ok(())
         })
     }
@@ -109,7 +139,7 @@ impl Substitution {
         must_stop: &dyn Fn() -> bool,
     ) -> Result<(Vec<Splice>, usize)> {
         const NEAR: usize = 64;
-        let (text, mut fitter) = (subject.text, Fitter::new(subject.text));
+        let (text, mut fitter) = (&*subject.text, Fitter::new(&subject.text));
         let (mut splices, mut matches) = (Vec::<Splice>::new(), 0);
         self.for_each(subject, must_stop, |found| {
             matches += 1;
@@ -117,7 +147,9 @@ impl Substitution {
                 if self.is_about_endings { found } else { fitter.splice(found.range, &found.text) };
             // Joining neighbours keeps millions of matches small. ASCII is written back as it was.
             let gap = splices.last().map(|last| &text[last.range.end..next.range.start]);
-            match splices.last_mut().zip(gap.filter(|gap| gap.len() <= NEAR && gap.is_ascii())) {
+            let is_joinable =
+                |gap: &&str| gap.len() <= NEAR && gap.is_ascii() && !subject.is_notebook();
+            match splices.last_mut().zip(gap.filter(is_joinable)) {
                 Some((last, gap)) => {
                     last.text.extend([gap, &next.text]);
                     last.range.end = next.range.end;
@@ -125,6 +157,10 @@ impl Substitution {
                 None => splices.push(next),
             }
         })?;
+        if let Some((cells, _)) = &subject.notebook {
+            let in_json = splices.iter().map(|it| cells.splice(it)).collect::<Option<_>>();
+            splices = in_json.context("a match in a notebook's cell may not be empty")?;
+        }
         Ok((splices, matches))
     }
 }

@@ -21,18 +21,16 @@ impl Answer {
     /// Adds one or more lines, all or none. After the first refusal nothing more is added.
     pub fn push(&mut self, lines: impl AsRef<str>) -> bool {
         let lines = lines.as_ref();
-        // A tiny budget still shows the start of something.
-        let lines = if self.body.is_empty() {
-            clip(lines, self.room().saturating_sub(4))
-        } else {
-            lines.into()
-        };
-        self.is_full |= lines.len() >= self.room();
-        if !self.is_full {
-            self.body.push_str(&lines);
-            self.body.push('\n');
+        let fits = !self.is_full && lines.len() < self.room();
+        self.is_full = !fits;
+        if fits {
+            self.body.extend([lines, "\n"]);
+        } else if self.body.is_empty() {
+            // Lines that alone are over the budget are clipped, so that the answer shows something.
+            self.body = format!("{}\n", clip(lines, self.room().saturating_sub(4)));
+            return true;
         }
-        !self.is_full
+        fits
     }
 
     /// Pushes items until one does not fit, and returns how many did.

@@ -6,6 +6,7 @@ use super::{
 use crate::refactor::{self, Planner, SymbolEdit, Verb};
 use crate::search::symbols::{self, Name};
 use crate::syntax::Definition;
+use crate::syntax::documents::Outline;
 use crate::text::{clip, count};
 
 pub struct EditSymbol;
@@ -77,6 +78,10 @@ fn plan(call: &Call, planner: &mut Planner, args: &Arguments, code: &str) -> Res
     };
     let file = planner.open(&args.file_path)?;
     let path = &file.place.relative;
+    ensure!(
+        Outline::of(path, file.document.text()).is_none(),
+        "{path} is a document, whose parts are no definitions. Nothing was changed. Use string_replace."
+    );
     let target =
         SymbolEdit { action, code }.plan(planner, &file, |all| choose(&args.span_id, all, path))?;
     let title = render::title(&target);

@@ -1,13 +1,14 @@
 use std::ops::RangeInclusive;
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result, ensure};
 
 use super::{Answer, Call, Effect, FilePath, Tool, arguments, line_range, render};
-use crate::fs::{file_name, in_version_control, parent};
+use crate::fs::in_version_control;
 use crate::git::{Commit, Extent, Repository};
 use crate::search::changes::{definition_history, lines_before};
 use crate::search::symbols::{self, Name};
 use crate::syntax;
+use crate::syntax::documents::Outline;
 use crate::text::{self, Lines, clip, count, echo};
 
 pub struct FileHistory;
@@ -49,14 +50,9 @@ impl Tool for FileHistory {
             "{} is a folder or one of git's own files. Give a source file, or use review_changes.",
             echo(&args.file_path, 200)
         );
-        // The file may lie in a submodule, and its folder may be gone.
-        let folder =
-            crate::fs::ancestors(parent(path)).find(|it| call.workspace.path().join(it).is_dir());
-        let folder = folder.unwrap_or_default();
-        let repository = call.workspace.repository(folder, call.control)?;
-        let repository =
-            repository.context("this is no git repository, so the file has no history.")?;
-        let inner = crate::fs::relative_to(path, folder).unwrap_or(file_name(path));
+        let found = call.workspace.repository_of(path, call.control)?;
+        let (repository, inner) =
+            found.context("this is no git repository, so the file has no history.")?;
         if repository.head()?.is_none() {
             answer.push(format!("{path} has no history: the repository has no commit yet."));
             return Ok(answer);
@@ -139,24 +135,48 @@ impl Part {
                 name: None,
             });
         };
+        let mut found = match Outline::of(path, text) {
+            Some(outline) => Self::sections(path, &outline, id)?,
+            None => Self::definitions(path, text, id)?,
+        };
+        if let Some(line) = args.start_line.filter(|_| found.len() > 1) {
+            ensure!(
+                found.iter().any(|it| it.lines.contains(&line)),
+                "no {} is on line {line}. Leave start_line out to list them.",
+                echo(id, 100)
+            );
+            found.retain(|it| it.lines.contains(&line));
+        }
+        ensure!(
+            found.len() == 1,
+            "{} is ambiguous: {}. Add the start_line of the one meant.",
+            echo(id, 100),
+            text::first_few(found.iter().map(|it| &it.title), 8)
+        );
+        Ok(found.swap_remove(0))
+    }
+
+    fn definitions(path: &str, text: &str, id: &str) -> Result<Vec<Self>> {
         let (name, definitions) = (Name::parse(id)?, syntax::definitions_of_file(path, text));
-        let mut found = name.select(&definitions, path);
-        if let Some(line) = args.start_line {
-            found.retain(|definition| definition.contains_line(line));
-        }
-        match found[..] {
-            [] => bail!("{}", symbols::explain_miss(&name, &definitions, path)),
-            [one] => Ok(Self {
-                title: render::located(path, one),
-                lines: one.comment_line..=one.end_line,
-                name: Some(one.qualified_name()),
-            }),
-            _ => bail!(
-                "{} is ambiguous: {}. Add the start_line of the one meant.",
-                echo(id, 100),
-                text::first_few(found.iter().map(|it| render::located(path, it)), 8)
-            ),
-        }
+        let found = name.select(&definitions, path);
+        ensure!(!found.is_empty(), symbols::explain_miss(&name, &definitions, path));
+        let parts = found.into_iter().map(|it| Self {
+            title: render::located(path, it),
+            lines: it.comment_line..=it.end_line,
+            name: Some(it.qualified_name()),
+        });
+        Ok(parts.collect())
+    }
+
+    fn sections(path: &str, outline: &Outline, id: &str) -> Result<Vec<Self>> {
+        let found = outline.select(id);
+        ensure!(!found.is_empty(), render::document::explain_miss(path, outline, id));
+        let parts = found.into_iter().map(|index| Self {
+            title: render::document::located(path, outline, index),
+            lines: outline.sections[index].start_line..=outline.sections[index].end_line,
+            name: None,
+        });
+        Ok(parts.collect())
     }
 }
 

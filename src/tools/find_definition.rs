@@ -34,7 +34,8 @@ const MOST_MEMBERS: usize = 120;
 const MOST_SOURCE_LINES: u32 = 200;
 const NEAR_NAMES: usize = 5;
 
-struct Quest {
+/// What tells `find_class` from `find_function`.
+struct Lookup {
     noun: &'static str,
     wanted: fn(Kind) -> bool,
     detail: fn(&mut Answer, &Scope, &Source, &Definition),
@@ -52,7 +53,7 @@ impl Tool for FindClass {
             call,
             &args.class_name,
             &args.file_pattern,
-            &Quest { noun: "class", wanted: Kind::is_type, detail: members },
+            &Lookup { noun: "class", wanted: Kind::is_type, detail: members },
         )
     }
 }
@@ -66,16 +67,16 @@ impl Tool for FindFunction {
     type Arguments = FunctionArguments;
 
     fn call(call: &Call, args: FunctionArguments) -> Result<Answer> {
-        let quest = Quest { noun: "function", wanted: Kind::is_callable, detail: source };
-        find(call, &args.function_name, &args.file_pattern, &quest)
+        let lookup = Lookup { noun: "function", wanted: Kind::is_callable, detail: source };
+        find(call, &args.function_name, &args.file_pattern, &lookup)
     }
 }
 
-fn find(call: &Call, given: &str, files: &FilePattern, quest: &Quest) -> Result<Answer> {
+fn find(call: &Call, given: &str, files: &FilePattern, lookup: &Lookup) -> Result<Answer> {
     let name = Name::parse(given)?;
     call.search(files, |scope| {
-        let (mut answer, mut found) = (call.answer(), symbols::exact(scope, &name, &quest.wanted));
-        let wants_class = (quest.wanted)(Kind::Class);
+        let (mut answer, mut found) = (call.answer(), symbols::exact(scope, &name, &lookup.wanted));
+        let wants_class = (lookup.wanted)(Kind::Class);
         // In Ruby a module holds methods as a class does, and its uses look the same.
         if found.symbols.is_empty() && wants_class {
             let mut modules = symbols::exact(scope, &name, &|kind| kind == Kind::Module).symbols;
@@ -86,7 +87,7 @@ fn find(call: &Call, given: &str, files: &FilePattern, quest: &Quest) -> Result<
         let may_be_exported =
             name.qualifier().is_some_and(|it| wants_class || it.starts_with(char::is_lowercase));
         if found.symbols.is_empty() && may_be_exported {
-            let is_free = |kind| (quest.wanted)(kind) && kind != Kind::Method;
+            let is_free = |kind| (lookup.wanted)(kind) && kind != Kind::Method;
             found = symbols::exact(scope, &name.unqualified(), &is_free);
             if !found.symbols.is_empty() {
                 let but = if wants_class { "" } else { " that is no method" };
@@ -94,11 +95,11 @@ fn find(call: &Call, given: &str, files: &FilePattern, quest: &Quest) -> Result<
             }
         }
         if found.symbols.is_empty() {
-            answer.push(format!("No {} named {given} {}.", quest.noun, render::searched(call, scope)));
-            suggest(&mut answer, scope, &name, quest);
+            answer.push(format!("No {} named {given} {}.", lookup.noun, render::searched(call, scope)));
+            suggest(&mut answer, scope, &name, lookup);
             render::note_package(&mut answer, call, scope, &name);
         }
-        list(&mut answer, scope, &found, quest);
+        list(&mut answer, scope, &found, lookup);
         note_gaps(&mut answer, scope, &name, &found);
         if !found.unparsed.is_empty() {
             let files = render::paths(&found.unparsed);
@@ -128,7 +129,7 @@ pub(super) fn note_gaps(answer: &mut Answer, scope: &Scope, name: &Name, found: 
     }
 }
 
-fn list(answer: &mut Answer, scope: &Scope, found: &SymbolMatches, quest: &Quest) {
+fn list(answer: &mut Answer, scope: &Scope, found: &SymbolMatches, lookup: &Lookup) {
     let all = &found.symbols;
     // Bodies come first, so a lone one with its prototypes is at the front.
     let is_lone = all
@@ -149,7 +150,7 @@ fn list(answer: &mut Answer, scope: &Scope, found: &SymbolMatches, quest: &Quest
             }
             shown += usize::from(answer.push(entry));
             if is_detailed {
-                (quest.detail)(answer, scope, &source, definition);
+                (lookup.detail)(answer, scope, &source, definition);
             }
         }
     }
@@ -161,17 +162,14 @@ fn list(answer: &mut Answer, scope: &Scope, found: &SymbolMatches, quest: &Quest
 
 fn source(answer: &mut Answer, _: &Scope, source: &Source, function: &Definition) {
     let last = function.end_line.min(function.start_line + MOST_SOURCE_LINES - 1);
-    if last < function.end_line {
-        answer.cut(format!(
-            "For the rest: view_code start_line={} end_line={}",
-            last + 1,
-            function.end_line
-        ));
-    }
     let text = source.readable();
     let lines = Lines::new(&text);
     render::comment_above(answer, &lines, function);
-    render::numbered(answer, &lines, function.start_line..=last);
+    let next = render::numbered(answer, &lines, function.start_line..=last);
+    if next <= function.end_line {
+        let end = function.end_line;
+        answer.cut(format!("For the rest: view_code start_line={next} end_line={end}"));
+    }
 }
 
 fn members(answer: &mut Answer, scope: &Scope, source: &Source, class: &Definition) {
@@ -191,7 +189,7 @@ fn members(answer: &mut Answer, scope: &Scope, source: &Source, class: &Definiti
     }
     for file in extending_files(scope, source.file, class) {
         let definitions = file.read().map(|other| other.definitions()).unwrap_or_default();
-        // A file with a type of the same name speaks of its own.
+        // If a file defines its own type of this name, its methods belong to that type.
         if !definitions.iter().any(|it| it.kind.is_type() && it.name == class.name) {
             let theirs =
                 definitions.iter().filter(|it| it.scope == class.name && it.kind.is_callable());
@@ -230,9 +228,9 @@ fn extending_files<'a>(scope: &Scope<'a>, home: File, class: &Definition) -> Vec
     files
 }
 
-/// Without locations, which a reader in a hurry would take for matches.
-fn suggest(answer: &mut Answer, scope: &Scope, name: &Name, quest: &Quest) {
-    let others = symbols::exact(scope, name, &|kind| !(quest.wanted)(kind) && kind != Kind::Impl);
+/// Suggests other names after a miss. It gives no locations, which would be taken for matches.
+fn suggest(answer: &mut Answer, scope: &Scope, name: &Name, lookup: &Lookup) {
+    let others = symbols::exact(scope, name, &|kind| !(lookup.wanted)(kind) && kind != Kind::Impl);
     if let Some(other) = others.symbols.first() {
         answer.push(format!(
             "There is a {} of that name; find_symbol shows it.",
@@ -241,7 +239,7 @@ fn suggest(answer: &mut Answer, scope: &Scope, name: &Name, quest: &Quest) {
     }
     let mut near: Vec<String> = Vec::new();
     for (_, Symbol { definition, .. }) in
-        symbols::similar(scope, name, &quest.wanted, 10 * NEAR_NAMES).0
+        symbols::similar(scope, name, &lookup.wanted, 10 * NEAR_NAMES).0
     {
         let spelled =
             if name.is_qualified() { definition.qualified_name() } else { definition.name };

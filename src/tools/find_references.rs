@@ -177,7 +177,7 @@ fn tally<'r>(rows: impl Iterator<Item = &'r Reference<'r>>) -> String {
     parts.join(", ")
 }
 
-/// Returns how many fitted.
+/// Adds up to `most` rows under their headings, and returns how many fitted.
 fn list(answer: &mut Answer, rows: &[Reference], most: usize) -> usize {
     let (mut section, mut group) = (Bearing::Sure, None);
     answer.extend(rows.iter().enumerate().take(most).map(|(index, it)| {

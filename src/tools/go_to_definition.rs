@@ -8,7 +8,8 @@ use crate::resolve::Symbol;
 use crate::search::Scope;
 use crate::search::calls::Calls;
 use crate::search::references::{definition_of, hits_in};
-use crate::search::symbols::Name;
+use crate::search::symbols::{self, Name};
+use crate::syntax::Definition;
 use crate::text::{Lines, clip, echo};
 
 /// False if the meaning is unknown, which the answer then says before the caller lists namesakes.
@@ -30,6 +31,13 @@ pub fn answer(
     let mut hits =
         hits_in(&mut calls.resolver, file, &name.bare, |it| line.is_none_or(|line| line == it));
     if hits.is_empty() && line.is_some() {
+        // The `path:start-end` of an answer starts at a decorator, if the definition has one.
+        let definitions = file.read().map(|it| it.definitions()).unwrap_or_default();
+        let starts_there = |it: &Definition| it.name == name.bare && line == Some(it.start_line);
+        if let Some(definition) = definitions.into_iter().find(starts_there) {
+            answer.push(with_signature(&symbols::Symbol { file, definition }));
+            return Ok(true);
+        }
         bail!(
             "{word} is not on that line ({place}). Check the line with view_code, or leave it out."
         );

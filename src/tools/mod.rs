@@ -53,7 +53,7 @@ pub use spec::{AnyTool, Effect, Spec, Tool};
 
 use crate::text::{clip, echo};
 use crate::work::Control;
-use crate::workspace::{Chosen, Wish, Workspaces};
+use crate::workspace::{Chosen, WorkspaceRequest, Workspaces};
 
 /// Every tool, in the order in which clients list them.
 pub const TOOLS: &[&dyn AnyTool] = &[
@@ -175,10 +175,11 @@ impl ToolRegistry {
             Value::Number(name) => Some(name.to_string()),
             _ => bail!("workspace must be a string."),
         };
-        let (name, paths) = (name.as_deref(), &arguments::paths_in(&given));
+        let (name, paths) =
+            (name.as_deref(), &arguments::paths_in(&given, &(tool.spec().params)()));
         let only_reads = tool.spec().effect == Effect::ReadOnly;
-        let Chosen { workspace, label } =
-            self.workspaces.choose(&Wish { name, paths, only_reads })?;
+        let request = WorkspaceRequest { name, paths, only_reads };
+        let Chosen { workspace, label } = self.workspaces.choose(&request)?;
         workspace.check_usable()?;
         let (workspaces, caller, limits) = (&*self.workspaces, self.caller, self.limits());
         let call = Call { workspace: &workspace, workspaces, control, caller, limits };

@@ -1,11 +1,16 @@
+use std::cell::Cell;
+use std::ops::RangeInclusive;
+
 use anyhow::Result;
 
 use super::{
     Answer, Call, Choice, DryRun, Effect, FilePath, FilePattern, Tool, arguments, choice_argument,
 };
+use crate::fs::Glob;
 use crate::refactor::{Rename, Unsure};
 use crate::search::references::Query;
 use crate::search::symbols::Name;
+use crate::text::first_few;
 
 pub struct RenameSymbol;
 
@@ -51,15 +56,8 @@ impl Tool for RenameSymbol {
     fn call(call: &Call, args: Arguments) -> Result<Answer> {
         let name = Name::parse(&args.name)?;
         let file = args.file_path.as_deref().map(|path| call.workspace.read(path)).transpose()?;
-        let exclusion = |given: &String| {
-            let numbered = given
-                .rsplit_once(':')
-                .and_then(|(path, line)| Some((path, line.parse::<u32>().ok()?)));
-            let (pattern, line) =
-                numbered.map_or((&**given, None), |(path, line)| (path, Some(line)));
-            Ok((call.workspace.glob(pattern)?, line))
-        };
-        let excluded = args.exclude.iter().map(exclusion).collect::<Result<Vec<_>>>()?;
+        let excluded = args.exclude.iter().map(|given| Exclusion::new(call, given));
+        let excluded = excluded.collect::<Result<Vec<_>>>()?;
         let rename = Rename {
             query: Query {
                 name: &name,
@@ -68,15 +66,41 @@ impl Tool for RenameSymbol {
             },
             new_name: args.new_name.trim(),
             unsure: args.unsure.unwrap_or(Unsure::Ask),
-            is_excluded: &|path, line| {
-                excluded
-                    .iter()
-                    .any(|(glob, only)| glob.matches(path) && only.is_none_or(|it| it == line))
-            },
+            is_excluded: &|path, line| excluded.iter().filter(|it| it.take(path, line)).count() > 0,
         };
         call.wait_for_index();
-        call.edit(args.dry_run, |planner| {
+        let mut answer = call.edit(args.dry_run, |planner| {
             call.search(&FilePattern::default(), |scope| rename.work_out(scope))?.plan(planner)
-        })
+        })?;
+        let idle: Vec<&str> =
+            excluded.iter().filter(|it| !it.has_matched.get()).map(|it| it.glob.given()).collect();
+        if !idle.is_empty() {
+            answer.note(format!("exclude kept nothing in {}.", first_few(idle.into_iter(), 3)));
+        }
+        Ok(answer)
+    }
+}
+
+/// One item of `exclude`.
+struct Exclusion {
+    glob: Glob,
+    lines: RangeInclusive<u32>,
+    has_matched: Cell<bool>,
+}
+
+impl Exclusion {
+    fn new(call: &Call, given: &str) -> Result<Self> {
+        let (pattern, lines) = match arguments::location(given.trim()) {
+            Some((path, first, last)) => (path, first..=last.unwrap_or(first)),
+            None => (given, 0..=u32::MAX),
+        };
+        Ok(Self { glob: call.workspace.glob(pattern)?, lines, has_matched: Cell::new(false) })
+    }
+
+    /// Whether it covers this line, which it then remembers.
+    fn take(&self, path: &str, line: u32) -> bool {
+        let is_covered = self.lines.contains(&line) && self.glob.matches(path);
+        self.has_matched.set(self.has_matched.get() || is_covered);
+        is_covered
     }
 }

@@ -5,7 +5,8 @@ use anyhow::{Result, bail, ensure};
 use super::{Answer, Call, Effect, FilePath, FilePattern, Tool, arguments, choices, render};
 use crate::index::File;
 use crate::search::Scope;
-use crate::search::calls::Calls;
+use crate::search::calls::{Callee, Calls, Step};
+use crate::search::chains::Chains;
 use crate::search::references::{Query, Target};
 use crate::search::symbols::{Name, Symbol};
 use crate::syntax::Definition;
@@ -39,19 +40,26 @@ arguments! {
 
 const DEFAULT_DEPTH: usize = 2;
 const MAX_DEPTH: usize = 10;
-/// How many definitions one trace follows, and one search for chains.
+/// How many definitions one tree follows.
 const MOST_FOLLOWED: usize = 60;
-const MOST_SEARCHED: usize = 2000;
 const MOST_ROOTS: usize = 8;
+const LISTED_NAMESAKES: usize = 30;
 const MOST_CHAINS: usize = 5;
-/// Below one definition: how many sure rows, and how many unsure ones.
-const MOST_ROWS: [usize; 2] = [40, 5];
+/// Below one definition: how many sure callers, and how many unsure ones.
+const MOST_CALLERS: [usize; 2] = [40, 5];
+const MOST_CALLEES: usize = 80;
 
 /// A row of the tree, with the definition that its children come from.
 struct Row<'a> {
     text: String,
     next: Option<Symbol<'a>>,
     children: Vec<usize>,
+}
+
+impl<'a> Row<'a> {
+    fn new(text: String, next: Option<Symbol<'a>>) -> Self {
+        Self { text, next, children: Vec::new() }
+    }
 }
 
 impl Tool for TraceCalls {
@@ -79,18 +87,16 @@ impl Tool for TraceCalls {
             let (mut calls, mut answer) = (Calls::new(scope), call.answer());
             let roots = definitions(scope, &mut calls, &query)?;
             match &goal {
-                Some(goal) => {
-                    let goals = definitions(scope, &mut calls, &Query { name: goal, file: None, line: None })?;
-                    chains(&mut answer, scope, &mut calls, &roots, &goals);
+                Some(name) => {
+                    let goal = Query { name, file: None, line: None };
+                    let goals = definitions(scope, &mut calls, &goal)?;
+                    list_chains(&mut answer, &Chains::find(scope, &mut calls, &roots, &goals));
                 }
-                None if roots.len() > MOST_ROOTS => {
-                    answer.push(format!("{} share this name. Qualify it, or set file_path:", count(roots.len(), "definition")));
-                    let shown = answer.extend(roots.iter().take(30).map(|it| render::located(it.file.path(), &it.definition)));
-                    if shown < roots.len() {
-                        answer.cut(format!("Showing {shown}. find_function lists them all."));
-                    }
+                None if roots.len() > MOST_ROOTS => list_namesakes(&mut answer, &roots),
+                None => {
+                    let direction = args.direction.unwrap_or(Direction::Callers);
+                    tree(&mut answer, scope, &mut calls, roots, direction, depth);
                 }
-                None => tree(&mut answer, scope, &mut calls, roots, args.direction.unwrap_or(Direction::Callers), depth),
             }
             render::note_index(&mut answer, scope);
             if scope.must_stop() {
@@ -103,7 +109,7 @@ impl Tool for TraceCalls {
     }
 }
 
-/// Those that the query means, with bodies in place of their prototypes.
+/// The definitions that the query means, with bodies in place of their prototypes.
 fn definitions<'a>(
     scope: &Scope<'a>,
     calls: &mut Calls<'a>,
@@ -153,11 +159,7 @@ fn tree<'a>(
     direction: Direction,
     depth: usize,
 ) {
-    let row = |it: Symbol<'a>| Row {
-        text: format!("{} {}", place(&it), title(&it)),
-        next: Some(it),
-        children: Vec::new(),
-    };
+    let row = |it: Symbol<'a>| Row::new(format!("{} {}", place(&it), title(&it)), Some(it));
     let mut rows: Vec<Row> = roots.into_iter().map(row).collect();
     let (tops, mut followed, mut unfollowed) = (rows.len(), HashSet::new(), 0);
     // Breadth first, so that a limit cuts the farthest calls.
@@ -185,7 +187,7 @@ fn tree<'a>(
             } else {
                 "It calls nothing in the workspace."
             };
-            children.push(Row { text: what.to_owned(), next: None, children: Vec::new() });
+            children.push(Row::new(what.to_owned(), None));
         }
         rows[index].children = (rows.len()..rows.len() + children.len()).collect();
         pending.extend(rows[index].children.iter().map(|it| (*it, level + 1)));
@@ -214,7 +216,7 @@ fn tree<'a>(
 fn callers<'a>(calls: &mut Calls<'a>, of: &Symbol<'a>) -> Vec<Row<'a>> {
     let (sure, unsure): (Vec<_>, Vec<_>) = calls.callers(of).into_iter().partition(|it| it.is_sure);
     let (mut rows, mut test_blocks) = (Vec::new(), HashMap::new());
-    for (all, most) in [sure, unsure].into_iter().zip(MOST_ROWS) {
+    for (all, most) in [sure, unsure].into_iter().zip(MOST_CALLERS) {
         let left = all.len().saturating_sub(most);
         let more =
             all.last().filter(|_| left > 0).map(|it| if it.is_sure { "" } else { "unsure " });
@@ -235,10 +237,10 @@ fn callers<'a>(calls: &mut Calls<'a>, of: &Symbol<'a>) -> Vec<Row<'a>> {
                     && !it.definition.is_test(it.file.path())
             };
             let text = format!("{}:{} {name}{mark}", caller.file.path(), caller.line);
-            rows.push(Row { text, next: within.filter(is_followed), children: Vec::new() });
+            rows.push(Row::new(text, within.filter(is_followed)));
         }
         let text = more.map(|kind| format!("… and {left} more {kind}calls: see find_references"));
-        rows.extend(text.map(|text| Row { text, next: None, children: Vec::new() }));
+        rows.extend(text.map(|text| Row::new(text, None)));
     }
     rows
 }
@@ -254,83 +256,52 @@ fn outside_definitions(known: &mut HashMap<u32, Vec<Definition>>, file: File, li
     }
 }
 
-/// Each step from a definition: the line of the call and its callee, or else what stands in for it.
-fn steps<'a>(calls: &mut Calls<'a>, of: &Symbol<'a>) -> Vec<(String, Option<Symbol<'a>>)> {
-    let body = if of.definition.kind.is_type() { Vec::new() } else { calls.callees(of) };
-    let direct = body.into_iter().map(|it| {
-        let callee = it
-            .definition
-            .as_ref()
-            .map_or(format!("{} ?", it.name), |it| format!("{} ({})", title(it), place(it)));
-        (format!("{}:{} {callee}", of.file.path(), it.line), it.definition)
-    });
-    let role = if of.definition.kind.is_type() { "constructor" } else { "override" };
-    let stand_ins = calls
-        .stand_ins(of)
-        .into_iter()
-        .map(|it| (format!("{} {} ({role})", place(&it), title(&it)), Some(it)));
-    direct.chain(stand_ins).collect()
+fn describe(step: &Step) -> String {
+    match step {
+        Step::Call(file, Callee { line, definition: Some(it), .. }) => {
+            format!("{}:{line} {} ({})", file.path(), title(it), place(it))
+        }
+        Step::Call(file, Callee { line, name, .. }) => format!("{}:{line} {name} ?", file.path()),
+        Step::Constructor(it) => format!("{} {} (constructor)", place(it), title(it)),
+        Step::Override(it) => format!("{} {} (override)", place(it), title(it)),
+    }
 }
 
 fn callees<'a>(calls: &mut Calls<'a>, of: &Symbol<'a>) -> Vec<Row<'a>> {
-    let mut all = steps(calls, of);
-    if all.len() > 2 * MOST_ROWS[0] {
-        let left = all.drain(2 * MOST_ROWS[0]..).count();
-        all.push((format!("… and {left} more: see view_code and find_references"), None));
+    let steps = calls.steps(of);
+    let row = |step: &Step<'a>| Row::new(describe(step), step.destination().cloned());
+    let mut rows: Vec<Row> = steps.iter().take(MOST_CALLEES).map(row).collect();
+    if let left @ 1.. = steps.len() - rows.len() {
+        rows.push(Row::new(format!("… and {left} more: see view_code and find_references"), None));
     }
-    all.into_iter().map(|(text, next)| Row { text, next, children: Vec::new() }).collect()
+    rows
 }
 
-fn chains<'a>(
-    answer: &mut Answer,
-    scope: &Scope<'a>,
-    calls: &mut Calls<'a>,
-    roots: &[Symbol<'a>],
-    goals: &[Symbol<'a>],
-) {
-    // Each step has its row, and the index of the step before it.
-    let mut trail: Vec<(String, Option<usize>)> =
-        roots.iter().map(|it| (format!("{} {}", place(it), title(it)), None)).collect();
-    let mut level: Vec<(usize, Symbol)> = roots.iter().cloned().enumerate().collect();
-    let mut seen: HashSet<_> = roots.iter().map(Symbol::key).collect();
-    let (goals, mut ends, mut unsure): (HashSet<_>, Vec<usize>, usize) =
-        (goals.iter().map(Symbol::key).collect(), Vec::new(), 0);
-    while ends.is_empty() && !level.is_empty() && seen.len() < MOST_SEARCHED {
-        for (from, definition) in
-            std::mem::take(&mut level).into_iter().take_while(|_| !scope.must_stop())
-        {
-            for (text, next) in steps(calls, &definition) {
-                let Some(next) = next else {
-                    unsure += 1;
-                    continue;
-                };
-                if goals.contains(&next.key()) {
-                    ends.push(trail.len());
-                } else if seen.insert(next.key()) {
-                    level.push((trail.len(), next));
-                }
-                trail.push((text, Some(from)));
-            }
-        }
+fn list_chains(answer: &mut Answer, chains: &Chains) {
+    for (start, steps) in chains.first(MOST_CHAINS) {
+        answer.push(format!("{} {}", place(start), title(start)));
+        let rows = steps.into_iter().map(describe).zip(1..);
+        answer.extend(rows.map(|(row, level)| "  ".repeat(level) + &row));
     }
-    for end in ends.iter().take(MOST_CHAINS) {
-        let steps: Vec<usize> = std::iter::successors(Some(*end), |it| trail[*it].1).collect();
-        answer.extend(
-            steps
-                .iter()
-                .rev()
-                .enumerate()
-                .map(|(level, it)| format!("{}{}", "  ".repeat(level), trail[*it].0)),
-        );
-    }
-    if ends.len() > MOST_CHAINS {
-        answer.note(format!("{} more are as short.", ends.len() - MOST_CHAINS));
-    } else if ends.is_empty() {
-        let reach = if level.is_empty() { "all" } else { "the nearest" };
+    if chains.count() == 0 {
+        let reach = if chains.is_exhaustive { "all" } else { "the nearest" };
         answer.push(format!(
             "No chain of sure calls was found, in {reach} {} that it reaches. {} not followed; try the callers of the other end.",
-            count(seen.len(), "definition"),
-            count(unsure, "unsure call")
+            count(chains.definitions_reached(), "definition"),
+            count(chains.unsure_calls, "unsure call")
         ));
+    } else if let more @ 1.. = chains.count().saturating_sub(MOST_CHAINS as u64) {
+        answer.note(format!("{more} more are as short. Trace a part of the way for them."));
+    }
+}
+
+/// For a name that too many definitions share to trace them all.
+fn list_namesakes(answer: &mut Answer, all: &[Symbol]) {
+    let number = count(all.len(), "definition");
+    answer.push(format!("{number} share this name. Qualify it, or set file_path:"));
+    let listed = all.iter().take(LISTED_NAMESAKES);
+    let shown = answer.extend(listed.map(|it| render::located(it.file.path(), &it.definition)));
+    if shown < all.len() {
+        answer.cut(format!("Showing {shown}. find_function lists them all."));
     }
 }

@@ -60,7 +60,8 @@ impl Tool for BuildVectorIndex {
         let patterns = args.file_patterns.into_iter().filter(|it| !it.trim().is_empty());
         let file_patterns = patterns.collect();
         let request = Request { force: args.force_rebuild, file_patterns, model, key };
-        let patience = (call.caller == Caller::Client).then_some(BUILD_PATIENCE);
+        let longest = call.patience().map_or(BUILD_PATIENCE, |it| it.min(BUILD_PATIENCE));
+        let patience = (call.caller == Caller::Client).then_some(longest);
         let status = workspace.build_vectors(request, patience, call.control)?;
 
         let Some((build, progress)) = &status.latest else {

@@ -83,7 +83,7 @@ impl Tool for ViewCode {
                 Some(notebook) => {
                     render::notebook::cells(&mut answer, notebook, &lines, first..=last)
                 }
-                None => render::numbered(&mut answer, &lines, first..=last),
+                None => _ = render::numbered(&mut answer, &lines, first..=last),
             }
         } else {
             answer.push(format!("{path} ({})", count(lines.count() as usize, "line")));
@@ -120,14 +120,13 @@ fn spans(
         bail!("{}", misses.join(" "));
     }
     misses.into_iter().for_each(|miss| answer.note(miss));
-    let mut left_out = Vec::new();
-    for (at, definition) in chosen.iter().enumerate().filter(|(at, it)| !chosen[..*at].contains(it))
-    {
+    let (mut left_out, mut seen) = (Vec::new(), foldhash::HashSet::default());
+    for definition in chosen.into_iter().filter(|it| seen.insert(std::ptr::from_ref(*it))) {
         if answer.push(render::located(path, definition)) {
             render::comment_above(answer, lines, definition);
             render::numbered(answer, lines, definition.start_line..=definition.end_line);
         } else {
-            left_out.push(chosen[at].qualified_name());
+            left_out.push(definition.qualified_name());
         }
     }
     if !left_out.is_empty() {

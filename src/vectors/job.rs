@@ -223,7 +223,7 @@ impl Job {
             self.report(|progress| progress.add_embedded(keys.len()));
             Ok(())
         };
-        // A build is long, and a file that has been ignored since it began must stay home.
+        // A file may become ignored during a long build, and must then not be sent to the embedder.
         let texts = |file: File| {
             let now = self.context.index.latest().filter(|now| now.find(file.path()).is_some());
             now.and_then(|_| texts_of(file, Style::of(model))).unwrap_or_default()

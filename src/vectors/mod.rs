@@ -1,6 +1,6 @@
 //! Vectors of the index's chunks. They are built on request, and from then on follow the index.
 //!
-//! They alone may lag behind the disk, and a file that they have not caught up with has none.
+//! Unlike the index, vectors may lag behind the disk. A changed file has none until they catch up.
 
 mod fill;
 pub mod format;
@@ -286,7 +286,7 @@ impl Vectors {
 
     fn reconciled(&self) -> Result<MutexGuard<'_, Jobs>> {
         let mut jobs = self.jobs.lock();
-        // A forced build is the cure for a damaged manifest, so it has to show through.
+        // A forced build replaces a damaged manifest, so the damage must not hide its progress.
         match self.reconcile(&mut jobs) {
             Err(damage) if jobs.requested.is_none() => Err(damage),
             _ => Ok(jobs),

@@ -47,7 +47,7 @@ impl Similarities {
         let files = snapshot.files().map(|file| {
             let entry = plan.entry(file).filter(|entry| !entry.keys.is_empty())?;
             if graph.is_some() && !entry.keys.iter().any(|key| near.contains(key)) {
-                // A file's chunks are embedded in order, so the last speaks for all.
+                // A file's chunks are embedded in order, so all have vectors if the last one has.
                 table.row(*entry.keys.last()?)?;
                 return Some(Similarity { best: floor, whole: floor, cosines: 0..0 });
             }

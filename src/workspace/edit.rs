@@ -12,7 +12,7 @@ use crate::refactor::{Breakage, Fallout, Files, Plan, Planner};
 use crate::search::Scope;
 use crate::work::Control;
 
-/// From the second attempt on the files stay locked, so only a program that takes no lock needs more.
+/// The second attempt holds the lock, so a third is needed only if a program writes without it.
 const ATTEMPTS: usize = 4;
 /// For reading what an edit takes away, and again for finding its uses.
 const BREAKAGE_TIME: Duration = Duration::from_secs(2);
@@ -59,6 +59,7 @@ impl WorkspaceAdapter {
     }
 
     /// Takes back the last `steps` edits. Gives the plan that undoes each, newest first.
+    /// Only a lone plan has its files' contents, since those of many could fill the memory.
     pub fn undo(
         &self,
         steps: usize,
@@ -69,7 +70,8 @@ impl WorkspaceAdapter {
         self.settle(control)?;
         let records = self.journal.last(steps, whose)?;
         let inverses = records.iter().filter_map(|record| record.inverse());
-        let mut plans: Vec<Plan> = inverses.map(|edit| Plan::of_edit(&edit, &self.root)).collect();
+        let mut plans: Vec<Plan> =
+            inverses.map(|edit| Plan::of_edit(&edit, &self.root, steps == 1)).collect();
         let outcome = self.journal.undo(&records, dry_run, control);
         plans.iter().for_each(|plan| self.invalidate(plan));
         outcome?;

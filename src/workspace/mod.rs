@@ -19,7 +19,7 @@ use std::time::Duration;
 use anyhow::{Result, anyhow, ensure};
 
 pub use files::{Folder, TextFile};
-pub use set::{Checkout, Chosen, Wish, Workspaces};
+pub use set::{Checkout, Chosen, WorkspaceRequest, Workspaces};
 pub use settings::Settings;
 
 use crate::fs::journal::Journal;

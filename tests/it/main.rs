@@ -10,6 +10,7 @@ mod changed_tests;
 mod checkers;
 mod cli;
 mod clients;
+mod contract;
 mod doctor;
 mod documents;
 mod edit_bytes;

@@ -7,7 +7,7 @@ use std::collections::{HashMap, VecDeque};
 use std::ops::RangeInclusive;
 use std::time::Duration;
 
-use similar::{Algorithm, ChangeTag, DiffOp, DiffTag, TextDiff};
+use similar::{Algorithm, ChangeTag, DiffOp, DiffTag, TextDiffConfig};
 
 use super::FileChange;
 use crate::syntax::{self, Definition, Kind};
@@ -219,6 +219,12 @@ fn drop_separators(own: &mut Vec<Numbered>, file: &Lines) {
     *own = runs.copied().collect();
 }
 
+fn differ() -> TextDiffConfig {
+    let mut config = TextDiffConfig::default();
+    config.algorithm(Algorithm::Patience).timeout(PATIENCE);
+    config
+}
+
 /// The lines that differ, with a few around them.
 pub(super) fn diff(old: &[Numbered], new: &[Numbered]) -> Vec<DiffLine> {
     let [old_texts, new_texts] =
@@ -226,10 +232,7 @@ pub(super) fn diff(old: &[Numbered], new: &[Numbered]) -> Vec<DiffLine> {
     if old_texts == new_texts {
         return Vec::new();
     }
-    let diff = TextDiff::configure()
-        .algorithm(Algorithm::Patience)
-        .timeout(PATIENCE)
-        .diff_slices(&old_texts, &new_texts);
+    let diff = differ().diff_slices(&old_texts, &new_texts);
     let groups = diff.grouped_ops(CONTEXT);
     let mut lines: Vec<DiffLine> = Vec::new();
     for step in groups.iter().flatten() {
@@ -260,10 +263,7 @@ pub fn lines_before(
     lines: RangeInclusive<u32>,
 ) -> Option<RangeInclusive<u32>> {
     let [old, new] = [before, after].map(|text| text.lines().collect::<Vec<_>>());
-    let diff = TextDiff::configure()
-        .algorithm(Algorithm::Patience)
-        .timeout(PATIENCE)
-        .diff_slices(&old, &new);
+    let diff = differ().diff_slices(&old, &new);
     let wanted = *lines.start() as usize - 1..*lines.end() as usize;
     let origins = diff.ops().iter().map(DiffOp::as_tag_tuple).filter_map(|(tag, old, new)| {
         let shared = new.start.max(wanted.start)..new.end.min(wanted.end);

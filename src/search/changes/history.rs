@@ -66,7 +66,7 @@ pub fn definition_history(
             }
         }
     }
-    // It may have come in with a merge, or before the versions that were read.
+    // The definition came in with a merge, or before the oldest version that was read.
     Ok(None)
 }
 

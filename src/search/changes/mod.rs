@@ -17,9 +17,13 @@ use crate::git::{Blob, Change, Repository, Version};
 use crate::text;
 use crate::work::parallel;
 
-/// Files are read this many at a time, until they add up to the size.
+/// How many files git is asked for at a time.
 const BATCH: usize = 100;
+/// Once the texts that were read pass either total, the remaining files are only named.
 const MOST_BYTES: usize = 64 << 20;
+const MOST_LINES: usize = 2_000_000;
+/// A diff takes about 100 bytes of memory for each line.
+const LONGEST_FILE_LINES: usize = 400_000;
 
 #[derive(Debug)]
 pub struct FileChange {
@@ -30,7 +34,7 @@ pub struct FileChange {
     pub after: Option<String>,
     /// What the texts do not show, such as that the file is binary.
     pub remark: Option<String>,
-    /// Whether the texts are the file's. If not, they are empty.
+    /// If not, `remark` says why, and the texts only tell whether the file exists.
     pub is_compared: bool,
     pub definitions: Vec<DefinitionChange>,
     /// Whether one of its definitions was removed, renamed or moved to another file.
@@ -38,68 +42,86 @@ pub struct FileChange {
 }
 
 /// One side of a change, as it was read.
-enum Content {
+enum Side {
     Absent,
     File {
         bytes: Vec<u8>,
         is_executable: Option<bool>,
     },
-    /// Something without lines, and how to say what it is.
+    /// Something that has no lines to compare, in words: "a link to x".
     Other(String),
 }
 
 /// Reads both sides of `changes`, and leaves out those that are the same or that `root` refuses.
+/// The files that remain when the repository's time is up are only named.
 pub fn compare(
     repository: &Repository,
     root: &Root,
     changes: &[Change],
 ) -> Result<Vec<FileChange>> {
     let changes: Vec<&Change> = changes.iter().filter(|it| root.may_read(&it.path)).collect();
-    let (mut files, mut bytes) = (Vec::new(), 0);
-    for batch in changes.chunks(BATCH) {
-        if bytes > MOST_BYTES {
-            files.extend(
-                batch
-                    .iter()
-                    .map(|it| FileChange::not_compared(it, "not read: too much has changed")),
-            );
-            continue;
+    let mut files = read(repository, root, &changes)?;
+    moves::pair_files(&mut files);
+    let in_time = |file| (!repository.must_stop()).then(|| definitions::compare(file));
+    let compared = parallel::map(&files, in_time);
+    for (file, definitions) in files.iter_mut().zip(compared) {
+        match definitions {
+            Some(definitions) => {
+                file.has_lost_definitions =
+                    definitions.iter().any(|it| it.nature == Nature::Removed);
+                file.definitions = definitions;
+            }
+            None if file.is_compared => {
+                (file.is_compared, file.remark) = (false, Some("no time to compare it".into()));
+            }
+            None => {}
         }
-        let sides = batch.iter().flat_map(|change| [&change.before, &change.after]);
-        let blobs = sides.filter_map(|side| match side {
+    }
+    moves::pair_definitions(&mut files);
+    Ok(files)
+}
+
+fn read(repository: &Repository, root: &Root, changes: &[&Change]) -> Result<Vec<FileChange>> {
+    let (mut files, mut bytes, mut lines, mut done) = (Vec::new(), 0, 0, 0);
+    'batches: for batch in changes.chunks(BATCH) {
+        let versions = batch.iter().flat_map(|change| [&change.before, &change.after]);
+        let blobs = versions.filter_map(|version| match version {
             Some(Version::Stored(blob)) => Some(blob),
             _ => None,
         });
         let blobs: Vec<&Blob> = blobs.collect();
         let mut stored = repository.read(&blobs, root.policy.max_file_size)?.into_iter();
         for change in batch {
-            let [before, after] = [&change.before, &change.after].map(|side| match side {
-                None => Content::Absent,
-                Some(Version::Disk) => Content::on_disk(root, &change.path),
-                Some(Version::Submodule(commit)) => {
-                    Content::Other(format!("a submodule at {commit}"))
-                }
+            let [before, after] = [&change.before, &change.after].map(|version| match version {
+                None => Side::Absent,
+                Some(Version::Disk) => Side::on_disk(root, &change.path),
+                Some(Version::Submodule(commit)) => Side::Other(format!("a submodule at {commit}")),
                 Some(Version::Stored(blob)) => {
                     match stored.next().unwrap_or(Err(ErrorKind::NotFound.into())) {
-                        Ok(target) if blob.is_link => Content::link(&target),
-                        bytes => Content::read(bytes, Some(blob.is_executable)),
+                        Ok(target) if blob.is_link => Side::link(&target),
+                        bytes => Side::read(bytes, Some(blob.is_executable)),
                     }
                 }
             });
             if let Some(file) = FileChange::between(change, before, after) {
-                bytes += file.before.iter().chain(&file.after).map(String::len).sum::<usize>();
+                for text in file.before.iter().chain(&file.after) {
+                    (bytes, lines) = (bytes + text.len(), lines + line_breaks(text));
+                }
                 files.push(file);
+            }
+            done += 1;
+            if bytes > MOST_BYTES || lines > MOST_LINES {
+                break 'batches;
             }
         }
     }
-    moves::pair_files(&mut files);
-    let by_definition = parallel::map(&files, definitions::compare);
-    for (file, definitions) in files.iter_mut().zip(by_definition) {
-        file.has_lost_definitions = definitions.iter().any(|it| it.nature == Nature::Removed);
-        file.definitions = definitions;
-    }
-    moves::pair_definitions(&mut files);
+    let unread = changes[done..].iter();
+    files.extend(unread.map(|it| FileChange::not_compared(it, "not read: too much has changed")));
     Ok(files)
+}
+
+fn line_breaks(text: &str) -> usize {
+    memchr::memchr_iter(b'\n', text.as_bytes()).count()
 }
 
 impl FileChange {
@@ -124,21 +146,21 @@ impl FileChange {
     }
 
     /// `None` if nothing differs.
-    fn between(change: &Change, before: Content, after: Content) -> Option<Self> {
+    fn between(change: &Change, before: Side, after: Side) -> Option<Self> {
         let not_compared = |remark: &str| Some(Self::not_compared(change, remark));
         let (mut same_bytes, mut remark) = (false, None);
         match (&before, &after) {
-            (Content::Absent, Content::Absent) => return None,
-            (Content::Other(old), Content::Other(new)) if old != new => {
+            (Side::Absent, Side::Absent) => return None,
+            (Side::Other(old), Side::Other(new)) if old != new => {
                 return not_compared(&format!("was {old}, is {new}"));
             }
-            (_, Content::Other(what)) | (Content::Other(what), Content::Absent) => {
+            (_, Side::Other(what)) | (Side::Other(what), Side::Absent) => {
                 return not_compared(what);
             }
-            (Content::Other(what), _) => return not_compared(&format!("was {what}")),
+            (Side::Other(what), _) => return not_compared(&format!("was {what}")),
             (
-                Content::File { bytes: old, is_executable: was },
-                Content::File { bytes: new, is_executable: is },
+                Side::File { bytes: old, is_executable: was },
+                Side::File { bytes: new, is_executable: is },
             ) => {
                 same_bytes = old == new;
                 remark = match (was, is) {
@@ -156,7 +178,7 @@ impl FileChange {
             ));
         }
         let decoded = |content| match content {
-            Content::File { bytes, .. } => {
+            Side::File { bytes, .. } => {
                 text::decode_owned(bytes).map(|it| Some(it.replace("\r\n", "\n")))
             }
             _ => Some(None),
@@ -164,13 +186,16 @@ impl FileChange {
         let (Some(before), Some(after)) = (decoded(before), decoded(after)) else {
             return not_compared(remark.filter(|_| same_bytes).unwrap_or("binary"));
         };
+        if before.iter().chain(&after).any(|it| line_breaks(it) > LONGEST_FILE_LINES) {
+            return not_compared("too long to compare");
+        }
         let only_bytes = (before == after).then_some("only its line endings or encoding differ");
         let remark = remark.or(only_bytes).map(str::to_owned);
         Some(Self { before, after, remark, is_compared: true, ..Self::not_compared(change, "") })
     }
 }
 
-impl Content {
+impl Side {
     fn on_disk(root: &Root, path: &str) -> Self {
         let absolute = root.locate(path);
         // A folder on the way may have become a link, which git does not follow either.

@@ -4,37 +4,38 @@ use std::collections::{HashMap, HashSet};
 
 use super::definitions::{Numbered, diff};
 use super::{DefinitionChange, FileChange, Nature};
-use crate::fs::file_name;
 
-/// Past this many pairs, only files of the same name or text are compared.
+/// Past this many pairs, an added file is compared only with a few removed ones on each side of it
+/// in two orders: by the end of the path, and by text.
 const MOST_PAIRS: usize = 10_000;
+const NEIGHBOURS: usize = 4;
 /// The share of their distinct lines that two files must have in common.
 const LEAST_LIKENESS: f32 = 0.6;
 
+/// A file that only one side of the comparison has.
+struct Unpaired<'a> {
+    index: usize,
+    text: &'a str,
+    /// The parts of its path, last first.
+    path_from_end: Vec<&'a str>,
+    distinct_lines: HashSet<&'a str>,
+}
+
 pub(super) fn pair_files(files: &mut Vec<FileChange>) {
-    let only = |text: &Option<String>, other: &Option<String>| {
-        other.is_none() && text.as_ref().is_some_and(|it| !it.is_empty())
-    };
-    let numbered = || files.iter().enumerate();
-    let removed = numbered().filter(|(_, it)| only(&it.before, &it.after));
-    let removed: Vec<_> = removed.map(|(at, it)| (at, distinct_lines(&it.before))).collect();
-    let added = numbered().filter(|(_, it)| !removed.is_empty() && only(&it.after, &it.before));
-    let added: Vec<_> = added.map(|(at, it)| (at, distinct_lines(&it.after))).collect();
-    let is_affordable = removed.len() * added.len() <= MOST_PAIRS;
+    let removed = unpaired(files, |it| it.before.as_deref().filter(|_| it.after.is_none()));
+    if removed.is_empty() {
+        return;
+    }
+    let added = unpaired(files, |it| it.after.as_deref().filter(|_| it.before.is_none()));
     let mut pairs = Vec::new();
-    for (to, new) in &added {
-        for (from, old) in &removed {
-            let is_namesake = file_name(&files[*from].path) == file_name(&files[*to].path);
-            if is_affordable || is_namesake || files[*from].before == files[*to].after {
-                let likeness =
-                    old.intersection(new).count() as f32 / old.len().max(new.len()) as f32;
-                pairs.extend((likeness >= LEAST_LIKENESS).then_some((
-                    likeness,
-                    is_namesake,
-                    *from,
-                    *to,
-                )));
-            }
+    for (old, new) in candidates(&removed, &added) {
+        let (old_lines, new_lines) = (&old.distinct_lines, &new.distinct_lines);
+        let shared = old_lines.intersection(new_lines).count();
+        let likeness = shared as f32 / old_lines.len().max(new_lines.len()) as f32;
+        let parts = old.path_from_end.iter().zip(&new.path_from_end);
+        let shared_parts = parts.take_while(|(a, b)| a == b).count();
+        if likeness >= LEAST_LIKENESS {
+            pairs.push((likeness, shared_parts, old.index, new.index));
         }
     }
     pairs.sort_by(|a, b| b.0.total_cmp(&a.0).then(b.1.cmp(&a.1)));
@@ -47,8 +48,39 @@ pub(super) fn pair_files(files: &mut Vec<FileChange>) {
     files.retain(|file| file.before.is_some() || file.after.is_some());
 }
 
-fn distinct_lines(text: &Option<String>) -> HashSet<&str> {
-    text.iter().flat_map(|text| text.lines()).map(str::trim).filter(|it| !it.is_empty()).collect()
+fn unpaired(files: &[FileChange], text_of: fn(&FileChange) -> Option<&str>) -> Vec<Unpaired<'_>> {
+    let all = files.iter().enumerate().filter_map(|(index, file)| {
+        let text = text_of(file).filter(|it| !it.is_empty())?;
+        let distinct_lines = text.lines().map(str::trim).filter(|it| !it.is_empty()).collect();
+        Some(Unpaired {
+            index,
+            text,
+            path_from_end: file.path.rsplit('/').collect(),
+            distinct_lines,
+        })
+    });
+    all.collect()
+}
+
+/// The pairs of a removed and an added file that are worth comparing.
+fn candidates<'a>(
+    removed: &'a [Unpaired<'a>],
+    added: &'a [Unpaired<'a>],
+) -> Vec<(&'a Unpaired<'a>, &'a Unpaired<'a>)> {
+    if removed.len() * added.len() <= MOST_PAIRS {
+        return added.iter().flat_map(|new| removed.iter().map(move |old| (old, new))).collect();
+    }
+    let (mut sorted, mut pairs) = (Vec::from_iter(removed), Vec::new());
+    for by_text in [false, true] {
+        let key = |it: &'a Unpaired<'a>| (by_text.then_some(it.text), &it.path_from_end);
+        sorted.sort_by_key(|it| key(it));
+        for new in added {
+            let place = sorted.partition_point(|it| key(it) < key(new));
+            let near = sorted[place.saturating_sub(NEIGHBOURS)..].iter().take(2 * NEIGHBOURS);
+            pairs.extend(near.map(|old| (*old, new)));
+        }
+    }
+    pairs
 }
 
 /// A definition has moved if one file lost it and one gained it. It is renamed if its file has

@@ -27,9 +27,11 @@ pub fn foreign_files<'a>(scope: &Scope<'a>, name: &Name) -> Vec<File<'a>> {
 fn holding<'a>(scope: &Scope<'a>, name: &Name, is_wanted: impl Fn(&File) -> bool) -> Vec<File<'a>> {
     let requirement = Requirement::literal(&name.bare);
     let may_hold = |file: &File| file.facts().is_none_or(|facts| facts.may_meet(&requirement));
-    let holds = |file: &File| {
-        file.read()
-            .is_some_and(|source| matching::whole_words(&source.text, &name.bare).next().is_some())
-    };
-    scope.files().filter(is_wanted).filter(may_hold).take(MOST_FILES_READ).filter(holds).collect()
+    let candidates = scope.files().filter(is_wanted).filter(may_hold).take(MOST_FILES_READ);
+    candidates.filter(|file| holds(file, name)).collect()
+}
+
+/// Whether the file has the bare name as a whole word.
+pub fn holds(file: &File, name: &Name) -> bool {
+    file.read().is_some_and(|it| matching::whole_words(&it.text, &name.bare).next().is_some())
 }

@@ -15,7 +15,7 @@ use crate::syntax::{Definition, Kind, Language, container_name};
 use crate::text::{matching, words};
 use crate::work::parallel;
 
-/// Until the index can rule them out, very large files beyond this much are named unread.
+/// Files too large to parse are read to see whether they hold a name, unless together they exceed this.
 const MOST_BYTES_FOR_A_NOTE: u64 = 64 << 20;
 
 #[derive(Clone)]
@@ -113,14 +113,8 @@ pub fn exact<'a>(
     } else if is_dear {
         found.unparsed = large;
     } else {
-        let holds = |file: &File| {
-            file.read().is_some_and(|source| {
-                matching::whole_words(&source.text, &name.bare).next().is_some()
-            })
-        };
-        found.unparsed =
-            parallel::filter_map_until(&large, || scope.must_stop(), |it| holds(it).then_some(*it))
-                .0;
+        let holding = |file: &File<'a>| gaps::holds(file, name).then_some(*file);
+        found.unparsed = parallel::filter_map_until(&large, || scope.must_stop(), holding).0;
     }
     found.unparsed.sort_by_key(|file| file.id);
     found.symbols.sort_by_key(order);

@@ -29,6 +29,7 @@ struct Cell {
     is_code: bool,
     /// The contents of each JSON string of its source.
     strings: Vec<Range<usize>>,
+    source_end: usize,
     /// What stands between two of those, if the source is an array.
     separator: Option<String>,
 }
@@ -121,8 +122,7 @@ impl<'a> Notebook<'a> {
         Range { start, mut end }: Range<usize>,
         new: &str,
     ) -> Option<Splice> {
-        let cell =
-            self.cells.iter().find(|cell| cell.strings.last().is_some_and(|it| start <= it.end))?;
+        let cell = self.cells.get(self.cells.partition_point(|cell| cell.source_end <= start))?;
         let last = cell.strings.partition_point(|string| string.end < end);
         let mut is_at_cells_end = false;
         // A line that goes to its end takes its separator along, and so leaves no empty string.
@@ -176,6 +176,7 @@ impl<'a> Notebook<'a> {
                 is_code: cell.get_string("cell_type").is_some_and(|it| it.value == "code"),
                 separator: margin.map(|margin| format!("\",{margin}\"")),
                 strings,
+                source_end: bytes(source).end,
             });
         }
         Some(Self { json, language: Language::from_name(kernel(root)), cells, results })

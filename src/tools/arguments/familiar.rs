@@ -6,7 +6,7 @@ use anyhow::{Result, ensure};
 use serde_json::{Map, Value};
 
 use super::values::{switch, whole_number};
-use super::{Given, Reading};
+use super::{Form, Given, Param, Reading};
 use crate::fs::{Glob, file_name};
 use crate::text::echo;
 use crate::tools::Effect;
@@ -83,7 +83,7 @@ pub fn split_location(given: &mut Given, reading: &Reading) -> Result<()> {
                 given.offer("end_line", &last.into());
             }
         } else if reading.tool.effect == Effect::Edits {
-            // The lines add nothing to an edit that names its one place in another way.
+            // The lines can be dropped only if the edit picks its one place by a name or a unique match.
             let is_placed = given.takes("span_id")
                 || (given.takes("occurrence") && given.get("occurrence").is_none());
             ensure!(
@@ -98,7 +98,10 @@ pub fn split_location(given: &mut Given, reading: &Reading) -> Result<()> {
 }
 
 /// Every path among a call's arguments, under any of its names and in any list of objects.
-pub fn paths_in(values: &Map<String, Value>) -> Vec<&str> {
+pub fn paths_in(values: &Map<String, Value>, params: &[Param]) -> Vec<String> {
+    let takes_objects =
+        |it: &&Param| matches!(&it.form, Form::List(item) if matches!(**item, Form::Object(_)));
+    let lists: Vec<&str> = params.iter().filter(takes_objects).map(|it| it.name).collect();
     let is_path =
         |name: &str| PATHS.contains(&name) || matches!(name, "path" | "new_path" | "to_file");
     let mut paths = Vec::new();
@@ -107,15 +110,23 @@ pub fn paths_in(values: &Map<String, Value>) -> Vec<&str> {
             Value::String(path) if is_path(&snake_case(name)) => {
                 // A glob such as `*.py` says nothing about the workspace.
                 let is_plain = !Glob::is_pattern(path) || Path::new(path).is_absolute();
-                paths.extend((is_plain && !path.is_empty()).then_some(path.as_str()));
+                paths.extend((is_plain && !path.is_empty()).then(|| path.clone()));
             }
-            Value::Array(items) => {
-                paths.extend(items.iter().filter_map(Value::as_object).flat_map(paths_in))
-            }
+            _ if lists.contains(&name.as_str()) => paths.extend(paths_in_items(value)),
             _ => {}
         }
     }
     paths
+}
+
+/// A list, and each object in it, may have been sent as JSON text.
+fn paths_in_items(list: &Value) -> Vec<String> {
+    match list {
+        Value::String(text) => paths_in_items(&serde_json::from_str(text).unwrap_or_default()),
+        Value::Array(items) => items.iter().flat_map(paths_in_items).collect(),
+        Value::Object(values) => paths_in(values, &[]),
+        _ => Vec::new(),
+    }
 }
 
 /// Whether an edit must not go ahead without an argument that it does not know.
@@ -138,7 +149,7 @@ pub fn asks_for_preview(name: &str, value: &Value) -> bool {
 }
 
 /// The parts of `path:line`, `path:line:column` or `path:start-end`.
-fn location(text: &str) -> Option<(&str, u32, Option<u32>)> {
+pub fn location(text: &str) -> Option<(&str, u32, Option<u32>)> {
     let (path, lines) = text.strip_suffix(':').unwrap_or(text).rsplit_once(':')?;
     if let Some((first, last)) = lines.split_once('-') {
         return Some((path, first.parse().ok()?, Some(last.parse().ok()?)));

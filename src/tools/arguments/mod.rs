@@ -7,7 +7,7 @@ mod values;
 use anyhow::Result;
 use serde_json::{Map, Value, json};
 
-pub use familiar::paths_in;
+pub use familiar::{location, paths_in};
 pub use given::{Given, Reading};
 pub use values::{Argument, Choice, Content, DryRun, FilePath, FilePattern, MaxResults, Text};
 

@@ -12,6 +12,12 @@ const PATH_BYTES: usize = 200;
 const FULL_OUTLINE: usize = 200;
 const NEAR_NAMES: usize = 5;
 
+/// `path:start-end key jobs.test`
+pub fn located(path: &str, outline: &Outline, index: usize) -> String {
+    let Section { start_line, end_line, .. } = outline.sections[index];
+    format!("{path}:{start_line}-{end_line} {}", title(outline, index))
+}
+
 /// `key jobs.test` or `heading Guide > Install`
 pub fn title(outline: &Outline, index: usize) -> String {
     format!("{} {}", outline.kind(), echo(&outline.path(index), PATH_BYTES))
@@ -57,7 +63,7 @@ pub fn sections(
     chosen.retain(|index| seen.insert(*index));
     for (shown, &index) in chosen.iter().enumerate() {
         let Section { start_line, end_line, .. } = outline.sections[index];
-        if !answer.push(format!("{path}:{start_line}-{end_line} {}", title(outline, index))) {
+        if !answer.push(located(path, outline, index)) {
             let (next, more) = (title(outline, index), chosen.len() - shown - 1);
             answer
                 .note(format!("No room for {next} and {more} more. Ask for them in another call."));
@@ -68,7 +74,7 @@ pub fn sections(
     Ok(())
 }
 
-fn explain_miss(path: &str, outline: &Outline, id: &str) -> String {
+pub fn explain_miss(path: &str, outline: &Outline, id: &str) -> String {
     let last = id.rsplit(['.', '>']).next().unwrap_or(id).trim().to_lowercase();
     let is_near = |index: &usize| {
         let name = outline.sections[*index].name.to_lowercase();

@@ -38,7 +38,7 @@ pub fn title<T: AsRef<str>>(definition: &Definition<T>) -> String {
 /// The head of a definition on one line, without decorators or body.
 pub fn signature(lines: &Lines, definition: &Definition, language: Option<Language>) -> String {
     let above = lines.get(definition.name_line.saturating_sub(1).max(1)).trim_start();
-    // Above a class may be the mere end of a long list of template parameters.
+    // The line above a class may be only the end of a long list of template parameters.
     let has_type_above = language.is_some_and(|it| it.conventions().has_type_above_name)
         && (!definition.kind.is_type() || above.starts_with("template") || !above.ends_with('>'));
     let first = (definition.name_line - u32::from(has_type_above)).max(definition.start_line);
@@ -69,7 +69,8 @@ pub fn signature(lines: &Lines, definition: &Definition, language: Option<Langua
 }
 
 /// Adds lines with their numbers. If they do not all fit, says how to get the rest of the file.
-pub fn numbered(answer: &mut Answer, lines: &Lines, range: RangeInclusive<u32>) {
+/// Gives the number of the first line that it did not add.
+pub fn numbered(answer: &mut Answer, lines: &Lines, range: RangeInclusive<u32>) -> u32 {
     let limit = NUMBERED_LINE_BYTES.min(answer.room() / 2);
     let was_full = answer.is_full();
     let shown = answer.extend(
@@ -87,4 +88,5 @@ pub fn numbered(answer: &mut Answer, lines: &Lines, range: RangeInclusive<u32>) 
             range.end()
         ));
     }
+    next
 }

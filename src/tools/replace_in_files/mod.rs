@@ -1,5 +1,7 @@
 mod preview;
 
+use std::sync::atomic::{AtomicBool, Ordering};
+
 use anyhow::{Context, Result, anyhow, bail, ensure};
 
 use super::{Answer, Call, Content, DryRun, Effect, FilePattern, Text, Tool, arguments, render};
@@ -45,7 +47,8 @@ impl Tool for ReplaceInFiles {
             Substitution::new(&args.old_str, &args.new_str, args.regex, args.whole_word)?;
         let (mut answer, files, listing): (_, Vec<Survey>, _) =
             call.search(&args.file_pattern, |scope| {
-                let (mut answer, found) = (call.answer(), search(call, scope, &substitution)?);
+                let mut answer = call.answer();
+                let found = search(call, &mut answer, scope, &substitution)?;
                 if found.is_empty() {
                     let searched = render::searched(call, scope);
                     answer.push(format!("No match for {} {searched}.", echo(&args.old_str, 200)));
@@ -90,13 +93,15 @@ impl Tool for ReplaceInFiles {
 
 fn search<'s>(
     call: &Call,
+    answer: &mut Answer,
     scope: &Scope<'s>,
     substitution: &Substitution,
 ) -> Result<Vec<(File<'s>, Survey)>> {
-    let must_stop = || scope.must_stop();
+    let (must_stop, has_met_notebook) = (|| scope.must_stop(), AtomicBool::new(false));
     let examine = |&file: &File<'s>| {
         let text = file.read()?.text;
         let subject = subject(call, file.path(), &text);
+        has_met_notebook.fetch_or(subject.is_notebook(), Ordering::Relaxed);
         match Survey::new(substitution, &subject, &must_stop) {
             Ok(survey) => (survey.matches > 0).then_some(Ok((file, survey))),
             Err(error) => Some(Err(cannot_replace(file.path(), error))),
@@ -108,6 +113,9 @@ fn search<'s>(
         searched == candidates.len(),
         "the search was stopped before its end. Nothing was changed. Narrow it with file_pattern."
     );
+    if has_met_notebook.into_inner() {
+        answer.note("In a notebook only the cells' text counts. string_replace can edit its JSON.");
+    }
     files.into_iter().collect()
 }
 
@@ -142,7 +150,7 @@ fn apply(
 
 fn subject<'a>(call: &Call, path: &'a str, text: &'a str) -> Subject<'a> {
     let room = usize::try_from(call.workspace.max_file_size()).unwrap_or(usize::MAX);
-    Subject { path, text, room }
+    Subject::new(path, text, room)
 }
 
 fn total(files: &[Survey]) -> usize {

@@ -66,7 +66,7 @@ impl Survey {
         subject: &Subject,
         must_stop: &dyn Fn() -> bool,
     ) -> Result<Self> {
-        let (path, text) = (subject.path, subject.text);
+        let (path, text) = (subject.path, &*subject.text);
         let mut survey = Self {
             path: path.into(),
             matches: 0,
@@ -173,7 +173,7 @@ pub fn show(
     // The survey has met any error already, and this search is stopped on purpose.
     let _ = for_each_row(substitution, subject, &|| is_done.get(), |row| {
         if wanted.contains(&row.number) {
-            lines.push(format!("{}:{}: {}", subject.path, row.line, row.edited(subject.text)));
+            lines.push(format!("{}:{}: {}", subject.path, row.line, row.edited(&subject.text)));
             matches += row.matches.len();
             is_done.set(lines.len() == wanted.len());
         }
@@ -210,7 +210,7 @@ fn for_each_row(
     must_stop: &dyn Fn() -> bool,
     mut each: impl FnMut(&Row),
 ) -> Result<()> {
-    let text = subject.text;
+    let text = &*subject.text;
     let (mut number, mut line, mut counted, mut free_from) = (0, 1, 0, 0);
     let mut emit = |matches: &[Splice], next: usize| {
         let (Some(first), Some(last)) = (matches.first(), matches.last()) else { return };
@@ -218,6 +218,7 @@ fn for_each_row(
         line += memchr::memchr_iter(b'\n', &text.as_bytes()[counted..start]).count();
         let from = text[free_from..start].rfind('\n').map_or(free_from, |at| free_from + at + 1);
         let to = text[end..next].find('\n').map_or(next, |at| end + at);
+        let line = subject.line_in_notebook(start).map_or(line, |it| it as usize);
         each(&Row { number, line, span: from..to, matches });
         (number, counted, free_from) = (number + 1, start, end);
     };
@@ -246,7 +247,7 @@ fn is_inline(text: &str, found: &Splice) -> bool {
 /// A match's three narrowest contexts: the signs beside it, then also the word before, then the
 /// word after.
 fn neighbours(subject: &Subject, found: &Range<usize>) -> [u64; 3] {
-    let text = subject.text;
+    let text = &*subject.text;
     let before = &text[text.ceil_char_boundary(found.start.saturating_sub(REACH))..found.start];
     let before = before.rsplit('\n').next().unwrap_or_default().trim_start();
     let after = head(&text[found.end..], REACH).split(['\r', '\n']).next().unwrap_or_default();

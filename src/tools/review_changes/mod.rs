@@ -154,6 +154,10 @@ fn totals(files: &[FileChange]) -> String {
 /// For more definitions than the answer can list.
 fn by_file(answer: &mut Answer, files: &[FileChange]) {
     let shown = answer.extend(files.iter().map(entries::file_summary));
+    if let left_out @ 1.. = files.iter().filter(|file| !file.is_compared).count() {
+        let left_out = count(left_out, "file");
+        answer.note(format!("The totals leave out {left_out}: not text, or past a limit."));
+    }
     let rest = match files.len() - shown {
         0 => String::new(),
         more => format!(", or for {}", count(more, "more file")),

@@ -15,17 +15,17 @@ use crate::workspace::packages::{PREFIX, Package};
 const MOST_LISTED: usize = 12;
 
 /// What a call says about its workspace.
-pub struct Wish<'a> {
+pub struct WorkspaceRequest<'a> {
     /// The `workspace` argument.
     pub name: Option<&'a str>,
     /// Every path among the other arguments.
-    pub paths: &'a [&'a str],
+    pub paths: &'a [String],
     pub only_reads: bool,
 }
 
 pub struct Chosen {
     pub workspace: Arc<WorkspaceAdapter>,
-    /// A sentence that names it, unless it goes without saying.
+    /// A sentence that names the workspace, unless the caller can mean no other.
     pub label: Option<String>,
 }
 
@@ -37,19 +37,19 @@ pub struct Checkout {
 }
 
 impl Workspaces {
-    pub fn choose(&self, wish: &Wish) -> Result<Chosen> {
-        let name = wish.name.map(str::trim).filter(|name| !name.is_empty());
+    pub fn choose(&self, request: &WorkspaceRequest) -> Result<Chosen> {
+        let name = request.name.map(str::trim).filter(|name| !name.is_empty());
         if let Some(package) = name.and_then(|name| name.strip_prefix(PREFIX)) {
             ensure!(
-                wish.only_reads,
+                request.only_reads,
                 "a package is only read: it is never edited, run or embedded. Nothing was changed. \
                  Leave workspace out to work on the project."
             );
             return self.package(package.trim());
         }
-        let (absolute, relative): (Vec<&str>, Vec<&str>) =
-            wish.paths.iter().partition(|path| Path::new(path).is_absolute());
-        if name.is_none() && absolute.is_empty() && wish.only_reads {
+        let (absolute, relative): (Vec<&String>, Vec<&String>) =
+            request.paths.iter().partition(|path| Path::new(path).is_absolute());
+        if name.is_none() && absolute.is_empty() && request.only_reads {
             return Ok(Chosen { workspace: self.wake(self.first().path(), None)?, label: None });
         }
         let all = self.checkouts();
@@ -57,7 +57,7 @@ impl Workspaces {
         let homes = absolute.iter().filter_map(|path| holding(&all, named, Path::new(path)));
         let mut homes: Vec<&Checkout> = homes.collect();
         // An edit does not guess between its workspace and a path that contradicts it.
-        let is_bound = !relative.is_empty() || (name.is_some() && !wish.only_reads);
+        let is_bound = !relative.is_empty() || (name.is_some() && !request.only_reads);
         homes.extend((is_bound || homes.is_empty()).then_some(named));
         let chosen = homes[0];
         if let Some(other) = homes.iter().find(|it| it.folder != chosen.folder) {
@@ -66,7 +66,7 @@ impl Workspaces {
                  works in one workspace: set workspace, and give paths inside it."
             );
         }
-        let is_plain = chosen.folder == all[0].folder && wish.only_reads && name.is_none();
+        let is_plain = chosen.folder == all[0].folder && request.only_reads && name.is_none();
         let label = (all.len() > 1 && !is_plain).then(|| format!("In {chosen}."));
         Ok(Chosen { workspace: self.wake(&chosen.folder, None)?, label })
     }
@@ -180,7 +180,8 @@ fn by_name<'a>(all: &'a [Checkout], name: &str) -> Result<&'a Checkout> {
     })
 }
 
-/// The innermost checkout around an absolute path. A root inside `named` does not take it away.
+/// The innermost checkout around an absolute path. But if `named` holds the path too, within the
+/// same worktree, it wins over a root that is nested in it.
 fn holding<'a>(all: &'a [Checkout], named: &'a Checkout, path: &Path) -> Option<&'a Checkout> {
     let path = real_path(path);
     let around = all.iter().filter(|it| path.starts_with(&it.folder));

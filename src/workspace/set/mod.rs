@@ -9,7 +9,7 @@ use std::time::{Duration, Instant};
 use anyhow::{Result, ensure};
 use parking_lot::Mutex;
 
-pub use choice::{Checkout, Chosen, Wish};
+pub use choice::{Checkout, Chosen, WorkspaceRequest};
 
 use super::packages::Package;
 use super::{Settings, WorkspaceAdapter};
@@ -124,6 +124,9 @@ impl Workspaces {
             let thread = std::thread::Builder::new().name("workspaces".into());
             state.is_tended = thread.spawn(move || tend(&weak, idle_time)).is_ok();
         }
+        if was_resting {
+            state.tidy(self.settings.idle_time);
+        }
         let is_started = state.is_started;
         drop(state);
         match (was_resting, is_started) {
@@ -162,7 +165,7 @@ impl State {
         awake.any(|it| !Arc::ptr_eq(&it.adapter, &self.roots[0]))
     }
 
-    /// Lets the idle, the removed and the surplus rest.
+    /// Lets a workspace rest if it is idle, its folder is gone, or too many were used after it.
     fn tidy(&mut self, idle_time: Duration) {
         let Self { roots, opened, .. } = self;
         opened.sort_by_key(|it| std::cmp::Reverse(it.last_used));
