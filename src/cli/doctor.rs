@@ -112,7 +112,8 @@ fn embedder(workspace: &WorkspaceAdapter) -> Finding {
     }
 }
 
-/// Asking for their status would bring them up to date, which may call the embedder.
+/// Looks only at the folder. Asking for the vectors' status would update them, which may
+/// call the embedder.
 fn vectors(workspace: &WorkspaceAdapter) -> Finding {
     let folder = workspace.vector_folder();
     match try_writing(folder) {

@@ -2,9 +2,9 @@
 
 use anyhow::Result;
 
-use super::folders::expand_home;
 use super::variables::variable;
 use crate::embed::{Key, Options, Provider, Selection};
+use crate::fs::expand_home;
 
 // Not `Debug`, and the keys' variables are not read by clap, whose help would print them.
 #[derive(clap::Args, Clone)]

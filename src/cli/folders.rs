@@ -1,14 +1,6 @@
-//! The user's own folders, and paths as people write them in settings.
+//! The user's own folders.
 
-use std::path::{Path, PathBuf};
-
-/// A client's configuration passes through no shell that would expand a leading `~`.
-pub fn expand_home(path: &Path) -> PathBuf {
-    match (path.strip_prefix("~"), std::env::home_dir()) {
-        (Ok(rest), Some(home)) => home.join(rest).components().collect(),
-        _ => path.to_owned(),
-    }
-}
+use std::path::PathBuf;
 
 /// The folder or file that a variable names.
 pub fn from_variable(name: &str) -> Option<PathBuf> {

@@ -6,10 +6,9 @@ use std::time::Duration;
 use anyhow::{Context, Result, anyhow};
 
 use super::embedding::EmbeddingArgs;
-use super::folders::{self, expand_home};
 use super::variables::{number, seconds, switch, variable};
-use super::{NAME, discovery};
-use crate::fs::{Policy, real_path, watch};
+use super::{NAME, discovery, folders};
+use crate::fs::{Policy, expand_home, real_path, watch};
 use crate::tools::tools_named;
 use crate::workspace::Settings;
 

@@ -16,14 +16,14 @@ use crate::text::head;
 
 /// A token is at least a byte, so this is within every provider's limit of 8,192 for an input.
 const MAX_TEXT_BYTES: usize = 8000;
-/// A server that finds this too long is failing for another reason.
+/// A server that calls so short a text too long is failing for another reason.
 const MIN_TEXT_BYTES: usize = 64;
 const QUERY_TIMEOUT: Duration = Duration::from_secs(3);
 /// Long enough for a server that runs its model on a laptop's CPU.
 const BATCH_TIMEOUT: Duration = Duration::from_secs(180);
 const FIRST_BACKOFF: Duration = Duration::from_millis(500);
 const LONGEST_WAIT: Duration = Duration::from_secs(300);
-/// Leaves a query the last of the five requests at once that Jina documents.
+/// Jina documents five requests at once. One is left free for a query.
 const MOST_AT_ONCE: usize = 4;
 
 pub struct Remote {

@@ -25,6 +25,6 @@ pub use names::{
 pub use private::create_private_dir;
 pub use read::read;
 pub use root::{Access, Policy, Resolved, Root, in_version_control};
-pub use spelling::{is_no_project, real_path};
+pub use spelling::{expand_home, is_no_project, real_path};
 pub use stamp::Stamp;
 pub use usage::bytes_below;

@@ -24,7 +24,7 @@ pub struct Rules {
     settings: Arc<CheckoutSettings>,
     /// Where git is asked what it tracks here, if not in the workspace's root: a nested repository.
     nested_top: Option<Arc<Path>>,
-    /// What holds for the folder itself holds at least for all that is in it.
+    /// The verdict on the folder itself. Nothing inside it gets a milder one.
     floor: Verdict,
 }
 

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-/// The usual file systems of these systems ignore letter case.
+/// The default file systems of Windows and macOS ignore letter case.
 const IGNORES_CASE: bool = cfg!(any(windows, target_os = "macos"));
 
 /// `path` with its existing part as the disk spells it: links followed, true case, no short names.
@@ -17,6 +17,14 @@ pub fn real_path(path: &Path) -> PathBuf {
         Some(real)
     });
     real.unwrap_or_else(|| path.to_owned())
+}
+
+/// Expands a leading `~`, since a client's configuration passes through no shell that would.
+pub fn expand_home(path: &Path) -> PathBuf {
+    match (path.strip_prefix("~"), std::env::home_dir()) {
+        (Ok(rest), Some(home)) => home.join(rest).components().collect(),
+        _ => path.to_owned(),
+    }
 }
 
 /// Whether `folder` is where a client starts a server when it has no project in mind.

@@ -49,7 +49,7 @@ struct Visit {
 /// An entry that walks see only if git tracks it.
 struct Doubt {
     path: String,
-    /// Those for what it holds, if it is a folder.
+    /// The rules for its contents, if it is a folder.
     rules: Rules,
 }
 
@@ -272,7 +272,7 @@ impl Walker {
         contents
     }
 
-    /// An error for an entry that is skipped, with a doubt if git may yet speak for it.
+    /// An error for an entry that is skipped, with a doubt if being tracked would bring it back.
     fn judge(
         &self,
         rules: &Rules,
@@ -310,7 +310,7 @@ impl Walker {
     }
 }
 
-/// What has just gone is not missing from a listing.
+/// False for an entry that has just been deleted, which a listing is right to lack.
 fn is_refusal(error: &std::io::Error) -> bool {
     !matches!(error.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory)
 }

@@ -6,8 +6,7 @@ use anyhow::{Context, Result, ensure};
 use clap::parser::ValueSource;
 use clap::{Arg, ArgMatches, Command};
 
-use crate::cli::folders::expand_home;
-use crate::fs::real_path;
+use crate::fs::{expand_home, real_path};
 
 pub struct ServerFlags {
     pub workspaces: Workspaces,

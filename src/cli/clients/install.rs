@@ -10,9 +10,8 @@ use super::flags::{ServerFlags, Workspaces, path_text};
 use super::program::Program;
 use super::{Client, guide};
 use crate::cli::NAME;
-use crate::cli::folders::expand_home;
 use crate::cli::output::{print_exactly, print_line, remark};
-use crate::fs::{is_no_project, real_path};
+use crate::fs::{expand_home, is_no_project, real_path};
 
 #[derive(clap::Args)]
 pub struct Target {

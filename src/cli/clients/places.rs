@@ -60,7 +60,7 @@ impl Client {
         }
     }
 
-    /// Likewise, in every project.
+    /// The notes that the client gives its model in every project.
     pub(super) fn user_notes(self) -> Option<PathBuf> {
         match self {
             Self::ClaudeCode => {
@@ -108,7 +108,7 @@ fn cline_file() -> Option<PathBuf> {
     from_variable("CLINE_MCP_SETTINGS_PATH").or_else(|| first_that_exists(files))
 }
 
-/// If none does, the first.
+/// Gives the first place if none exists.
 fn first_that_exists(places: impl Iterator<Item = PathBuf>) -> Option<PathBuf> {
     places.min_by_key(|place| !place.exists())
 }

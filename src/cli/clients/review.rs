@@ -7,7 +7,7 @@ use clap::ValueEnum;
 use super::config::{Config, ENTRY, Entry};
 use super::{Client, flags};
 use crate::cli::finding::Finding::{self, Fault, Good, Note};
-use crate::cli::folders::expand_home;
+use crate::fs::expand_home;
 
 /// A finding for each file that has an entry for this server, or that its client would reject.
 pub fn review(project: &Path) -> Vec<Finding> {
@@ -17,9 +17,9 @@ pub fn review(project: &Path) -> Vec<Finding> {
         let own = client.user_file().filter(|file| Some(file) != shared.as_ref());
         for (file, is_shared) in [(shared, true), (own, false)] {
             let Some(file) = file else { continue };
-            let place = Place { client, file: &file, is_shared, project };
+            let client_file = ClientFile { client, file: &file, is_shared, project };
             findings.extend(match Config::load(client, &file) {
-                Ok(config) => config.entry().map(|entry| place.judge(&entry)),
+                Ok(config) => config.entry().map(|entry| client_file.judge(&entry)),
                 Err(error) => Some(Fault(format!("{client}: {error:#}. Mend that file."))),
             });
         }
@@ -27,14 +27,14 @@ pub fn review(project: &Path) -> Vec<Finding> {
     findings
 }
 
-struct Place<'a> {
+struct ClientFile<'a> {
     client: Client,
     file: &'a Path,
     is_shared: bool,
     project: &'a Path,
 }
 
-impl Place<'_> {
+impl ClientFile<'_> {
     fn judge(&self, entry: &Entry) -> Finding {
         let Self { client, is_shared, project, .. } = *self;
         let place = format!("{client}: {}", self.file.display());

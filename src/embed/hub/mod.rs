@@ -7,6 +7,7 @@ use std::{env, fs};
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
 
+use crate::fs::expand_home;
 use client::{Hub, RemoteFile};
 
 pub const DEFAULT_LOCAL_MODEL: &str = "Xenova/all-MiniLM-L6-v2";
@@ -102,12 +103,7 @@ impl<'a> Repository<'a> {
             .or_else(|| Some(path("XDG_CACHE_HOME")?.join("huggingface/hub")))
             .or_else(|| Some(env::home_dir()?.join(".cache/huggingface/hub")))
             .context("there is no home folder to keep the model in; set HF_HOME")?;
-        // A client's configuration passes through no shell that would expand the tilde.
-        let cache = match (cache.strip_prefix("~"), env::home_dir()) {
-            (Ok(rest), Some(home)) => home.join(rest),
-            _ => cache,
-        };
-        let folder = cache.join(format!("models--{}", name.replace('/', "--")));
+        let folder = expand_home(&cache).join(format!("models--{}", name.replace('/', "--")));
         Ok(Self { name, folder })
     }
 
