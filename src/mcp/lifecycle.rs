@@ -61,7 +61,8 @@ pub fn serve(registry: ToolRegistry, find_project: FindProject) -> Result<()> {
     Ok(())
 }
 
-/// Drops replies until we have asked something. One that came before the handshake would end the session.
+/// Drops replies until the server has asked something, since rmcp ends the session at a reply that
+/// comes before the handshake.
 struct WithoutStrayReplies<T> {
     transport: T,
     has_asked: bool,

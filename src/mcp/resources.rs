@@ -6,7 +6,7 @@ use rmcp::model::{Resource, ResourceTemplate};
 use serde_json::Map;
 
 use crate::text::clip;
-use crate::tools::ToolRegistry;
+use crate::tools::{TOOLS, ToolRegistry};
 use crate::work::Control;
 
 const OVERVIEW: &str = "moatless://workspace";
@@ -27,8 +27,10 @@ pub fn templates() -> Vec<ResourceTemplate> {
 }
 
 pub fn read(registry: &ToolRegistry, uri: &str, control: &Control) -> Result<String> {
-    let answer = |tool, arguments| {
-        let reply = registry.call(registry.find(tool)?, arguments, control);
+    let answer = |name: &str, arguments| {
+        // `--tools` shortens the list of tools, and leaves resources as they are.
+        let tool = TOOLS.iter().find(|tool| tool.spec().name == name).context("no such tool")?;
+        let reply = registry.call(*tool, arguments, control);
         ensure!(!reply.is_error, "{}", reply.text.trim_start_matches("Error: "));
         Ok(reply.text)
     };

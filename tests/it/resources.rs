@@ -30,6 +30,14 @@ fn what_is_listed_can_be_read() {
 }
 
 #[test]
+fn resources_do_not_depend_on_which_tools_are_offered() {
+    let project = Project::new(&[("long.txt", &"line\n".repeat(10_000))]);
+    let mut server = project.serve_with(&[("MOATLESS_TOOLS", "lean")]);
+    assert!(read(&mut server, "moatless://workspace").starts_with("root: "));
+    assert!(read(&mut server, "moatless://file/long.txt").starts_with("long.txt:1-"));
+}
+
+#[test]
 fn files_are_refused_and_cut_as_by_read_file() {
     let (long, huge) = ("line\n".repeat(300), "x".repeat(3000));
     let project = Project::new(&[
