@@ -51,7 +51,8 @@ pub struct Resolved {
 
 impl Root {
     pub fn new(path: &Path, policy: Policy) -> std::io::Result<Self> {
-        let path = dunce::canonicalize(path)?;
+        // The root must be spelled as resolved paths are, even if it is a long one on Windows.
+        let path = spelling::real_path(&dunce::canonicalize(path)?);
         if !path.is_dir() {
             return Err(std::io::ErrorKind::NotADirectory.into());
         }

@@ -5,7 +5,7 @@ use std::io::{self, Seek, SeekFrom, Write};
 use std::path::Path;
 use std::time::Duration;
 
-use super::{read, stamp};
+use super::read;
 
 pub(super) const TEMPORARY_PREFIX: &str = ".moatless-tmp-";
 
@@ -29,6 +29,17 @@ pub fn replace(path: &Path, before: Option<&[u8]>, after: &[u8]) -> io::Result<(
             .and_then(|()| rename_to_new(&temporary, path)),
     };
     written.inspect_err(|_| drop(fs::remove_file(&temporary)))
+}
+
+/// Puts `temporary` in the place of `path`. Its own `persist` fails on Windows while anyone reads `path`.
+pub fn persist(temporary: tempfile::TempPath, path: &Path) -> io::Result<()> {
+    let temporary = temporary.keep()?;
+    rename(&temporary, path).inspect_err(|_| drop(fs::remove_file(&temporary)))
+}
+
+/// Like `fs::rename`, but it waits a moment for a reader on Windows to let go.
+pub fn rename(from: &Path, to: &Path) -> io::Result<()> {
+    patiently(|| fs::rename(from, to))
 }
 
 pub(super) fn check_writable(path: &Path) -> io::Result<Metadata> {
@@ -59,7 +70,7 @@ pub(super) fn stage_new(
 /// place: a rename would cut its hard links or change its owner, or its folder is read-only.
 pub(super) fn stage_replacement(path: &Path, temporary: &Path, bytes: &[u8]) -> io::Result<()> {
     let metadata = check_writable(path)?;
-    if stamp::has_other_names(&metadata) {
+    if has_hard_links(path) {
         return Ok(());
     }
     let staged = create(temporary, true).and_then(|mut file| {
@@ -89,7 +100,7 @@ pub(super) fn publish_replacement(
         return overwrite(path, before, after);
     }
     ensure_holds(path, before)?;
-    match patiently(|| fs::rename(temporary, path)) {
+    match rename(temporary, path) {
         // No rename replaces a mount point, nor on Windows a file that someone keeps open.
         Err(error) if error.kind() == io::ErrorKind::ResourceBusy || is_held(&error) => {
             fs::remove_file(temporary)?;
@@ -104,7 +115,7 @@ pub(super) fn rename_to_new(from: &Path, to: &Path) -> io::Result<()> {
     if exists_apart_from(to, from) {
         return Err(changed_meanwhile());
     }
-    patiently(|| fs::rename(from, to))
+    rename(from, to)
 }
 
 /// Whether something is at `path` that is not just `other`, on a file system that ignores case.
@@ -195,6 +206,26 @@ pub(super) fn is_half_overwritten(found: &[u8], before: &[u8], after: &[u8]) -> 
     let written = within.iter().zip(after).take_while(|(a, b)| a == b).count();
     within[written..] == before[written..]
         && after.get(before.len()..).unwrap_or_default().starts_with(grown)
+}
+
+#[cfg(unix)]
+pub(super) fn has_hard_links(path: &Path) -> bool {
+    path.symlink_metadata().is_ok_and(|metadata| super::stamp::has_other_names(&metadata))
+}
+
+/// Windows counts the links only of a file that is open.
+#[cfg(windows)]
+pub(super) fn has_hard_links(path: &Path) -> bool {
+    use std::os::windows::io::AsRawHandle;
+
+    use windows_sys::Win32::Storage::FileSystem::{
+        BY_HANDLE_FILE_INFORMATION, GetFileInformationByHandle,
+    };
+    let Ok(file) = File::open(path) else { return false };
+    let mut information = BY_HANDLE_FILE_INFORMATION::default();
+    // SAFETY: `file` keeps the handle open, and the pointer is to a live value of the right type.
+    let is_known = unsafe { GetFileInformationByHandle(file.as_raw_handle(), &mut information) };
+    is_known != 0 && information.nNumberOfLinks > 1
 }
 
 #[cfg(unix)]

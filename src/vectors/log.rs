@@ -77,7 +77,7 @@ impl Log {
     pub fn replace(&mut self, path: PathBuf, _: &WriteLock) -> Result<()> {
         if self.header.is_some() {
             OpenOptions::new().write(true).open(&self.path)?.sync_all()?;
-            std::fs::rename(&self.path, &path)?;
+            crate::fs::write::rename(&self.path, &path)?;
         }
         self.path = path;
         Ok(())

@@ -129,8 +129,7 @@ pub fn write_atomically(path: &Path, parts: &[&[u8]]) -> io::Result<()> {
     let mut file = tempfile::NamedTempFile::new_in(path.parent().unwrap_or(path))?;
     parts.iter().try_for_each(|part| file.write_all(part))?;
     file.as_file().sync_all()?;
-    file.persist(path)?;
-    Ok(())
+    crate::fs::write::persist(file.into_temp_path(), path)
 }
 
 /// What [`write_cache`] stored with the same seed, if it is whole.

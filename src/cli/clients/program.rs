@@ -54,7 +54,11 @@ impl Program {
         // A rename, since a server may be running from the old copy.
         let copy = tempfile::NamedTempFile::new_in(folder)?.into_temp_path();
         fs::copy(&self.path, &copy)?;
-        copy.persist(target)?;
+        if cfg!(windows) {
+            // Windows lets a running program be renamed, but not replaced.
+            let _ = fs::rename(target, target.with_extension("old"));
+        }
+        crate::fs::write::persist(copy, target)?;
         Ok(true)
     }
 }
@@ -69,6 +73,7 @@ fn is_in_cache(program: &Path) -> bool {
     let is_python = is_environment && caches.any(|folder| folder.join("CACHEDIR.TAG").exists());
     // For `npx`, `pnpm dlx`, `yarn dlx` and `bunx`, a folder's name tells.
     let mut names = program.iter().filter_map(|name| name.to_str());
-    let is_runners = |name: &str| matches!(name.split('-').next(), Some("_npx" | "dlx" | "bunx"));
-    is_python || (names.any(is_runners) && names.any(|name| name == "node_modules"))
+    let is_runner_cache =
+        |name: &str| matches!(name.split('-').next(), Some("_npx" | "dlx" | "bunx"));
+    is_python || (names.any(is_runner_cache) && names.any(|name| name == "node_modules"))
 }

@@ -22,17 +22,18 @@ pub struct Lock {
 }
 
 impl Lock {
-    /// Gives up when the call is cancelled: no one would hear of its edit. `stand_in` is locked
-    /// instead on systems that cannot lock a folder.
+    /// Gives up when the call is cancelled: no one would hear of its edit.
     pub(super) fn acquire<'a>(
         paths: impl Iterator<Item = &'a Path>,
-        stand_in: impl FnOnce() -> Option<File>,
         control: &Control,
     ) -> Result<Self> {
         let mut lock = Self { folder: common_folder(paths), held: Vec::new() };
         let started = Instant::now();
-        let mut hold = |file: Option<File>, is_exclusive: bool| {
-            let attempt = if is_exclusive { File::try_lock } else { File::try_lock_shared };
+        // Every edit locks from the top down, so no two can wait for each other.
+        let folders: Vec<&Path> = lock.folder.ancestors().collect();
+        for (height, folder) in folders.into_iter().enumerate().rev() {
+            let attempt = if height == 0 { File::try_lock } else { File::try_lock_shared };
+            let file = open_for_locking(folder);
             // Where locks do not work, only the comparison before each write guards the files.
             while let Some(Err(TryLockError::WouldBlock)) = file.as_ref().map(attempt) {
                 ensure_wanted(control)?;
@@ -43,17 +44,8 @@ impl Lock {
                 std::thread::sleep(POLL);
             }
             lock.held.extend(file);
-            ensure_wanted(control)
-        };
-        if cfg!(unix) {
-            // Every edit locks from the top down, so no two can wait for each other.
-            let folders: Vec<&Path> = lock.folder.ancestors().collect();
-            for (depth, folder) in folders.into_iter().enumerate().rev() {
-                hold(File::open(folder).ok(), depth == 0)?;
-            }
-        } else {
-            hold(stand_in(), true)?;
         }
+        ensure_wanted(control)?;
         Ok(lock)
     }
 
@@ -67,6 +59,18 @@ impl Drop for Lock {
         // A child process that is just starting shares the descriptors, so closing may not unlock.
         self.held.iter().rev().for_each(|file| drop(file.unlock()));
     }
+}
+
+/// Windows cannot lock a folder, so there an empty file in the user's temporary folder stands for it.
+fn open_for_locking(folder: &Path) -> Option<File> {
+    if cfg!(unix) {
+        return File::open(folder).ok();
+    }
+    let stand_ins = std::env::temp_dir().join("moatless-mcp-locks");
+    let digest = xxhash_rust::xxh3::xxh3_64(folder.as_os_str().as_encoded_bytes());
+    std::fs::create_dir_all(&stand_ins).ok()?;
+    let path = stand_ins.join(format!("{digest:016x}"));
+    File::options().write(true).create(true).truncate(false).open(path).ok()
 }
 
 fn ensure_wanted(control: &Control) -> Result<()> {

@@ -77,7 +77,7 @@ impl Journal {
         for id in self.store.pending_ids().iter().rev() {
             let Some((pending, record)) = self.abandoned(id) else { continue };
             let Some(edit) = format::parse(&record) else { continue };
-            let _lock = self.lock(edit.paths(), control)?;
+            let _lock = Lock::acquire(edit.paths(), control)?;
             let _writing = WRITING.lock();
             let left = self.steps(&edit, id, false).take_back();
             let mut notice = format!("An interrupted edit was taken back: {}", edit.title);
@@ -117,7 +117,7 @@ impl Journal {
     pub fn lock_for(&self, edit: &Edit, held: Option<Lock>, control: &Control) -> Result<Lock> {
         match held.filter(|lock| lock.covers(edit.paths())) {
             Some(lock) => Ok(lock),
-            None => self.lock(edit.paths(), control),
+            None => Lock::acquire(edit.paths(), control),
         }
     }
 
@@ -233,10 +233,6 @@ impl Journal {
         edit.paths().all(|path| {
             self.root.relative(path).is_some_and(|it| !it.is_empty() && !in_version_control(&it))
         })
-    }
-
-    fn lock<'a>(&self, paths: impl Iterator<Item = &'a Path>, control: &Control) -> Result<Lock> {
-        Lock::acquire(paths, || self.store.lock_file(), control)
     }
 
     fn steps<'a>(&'a self, edit: &'a Edit, id: &'a str, is_undo: bool) -> Steps<'a> {

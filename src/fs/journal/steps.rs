@@ -6,8 +6,8 @@ use std::path::{Path, PathBuf};
 
 use super::edit::is_direct;
 use super::{Change, Edit, Entry, Move};
+use crate::fs::read;
 use crate::fs::write::{self, Attributes, TEMPORARY_PREFIX};
-use crate::fs::{read, stamp};
 use crate::work::parallel;
 
 pub struct Steps<'a> {
@@ -67,28 +67,16 @@ impl Steps<'_> {
     /// Judges each step by what is on the disk, so it can follow a kill, its own included.
     pub fn take_back(&self) -> Leftovers {
         let mut left = Leftovers::default();
-        let mut attempt = |path: &Path, action: &dyn Fn() -> io::Result<bool>| match if is_direct(
-            path, self.root,
-        ) {
-            action()
-        } else {
-            Ok(false)
-        } {
-            Ok(true) => {}
-            Ok(false) => left.changed.push(path.into()),
-            Err(_) => left.failed.push(path.into()),
+        let mut attempt = |path: &Path, action: &dyn Fn() -> io::Result<bool>| {
+            let is_restored = if is_direct(path, self.root) { action() } else { Ok(false) };
+            match is_restored {
+                Ok(true) => {}
+                Ok(false) => left.changed.push(path.into()),
+                Err(_) => left.failed.push(path.into()),
+            }
         };
         for Move { from, to } in self.edit.moves.iter().rev() {
-            attempt(from, &|| match (
-                write::exists_apart_from(from, to),
-                write::exists_apart_from(to, from),
-            ) {
-                (false, true) if is_direct(to, self.root) => {
-                    fs::create_dir_all(from.parent().unwrap_or(from))?;
-                    write::rename_to_new(to, from).map(|()| true)
-                }
-                (is_at_start, is_at_end) => Ok(is_at_start && !is_at_end),
-            });
+            attempt(from, &|| self.move_back(from, to));
         }
         let (folders, files) = self.folders_and_files();
         for folder in folders.iter().filter(|it| it.before == Entry::Folder && !it.path.exists()) {
@@ -112,6 +100,17 @@ impl Steps<'_> {
             });
         }
         left
+    }
+
+    /// Whether the entry is now at `from` alone.
+    fn move_back(&self, from: &Path, to: &Path) -> io::Result<bool> {
+        match (write::exists_apart_from(from, to), write::exists_apart_from(to, from)) {
+            (false, true) if is_direct(to, self.root) => {
+                fs::create_dir_all(from.parent().unwrap_or(from))?;
+                write::rename_to_new(to, from).map(|()| true)
+            }
+            (is_at_start, is_at_end) => Ok(is_at_start && !is_at_end),
+        }
     }
 
     /// Whether the file is now as it was before the edit, or was never reached by it.
@@ -202,12 +201,11 @@ fn mend_half_overwritten(change: &Change) -> io::Result<bool> {
     let (Entry::File(before), Entry::File(after)) = (&change.before, &change.after) else {
         return Ok(false);
     };
-    let is_linked = change.path.symlink_metadata().is_ok_and(|it| stamp::has_other_names(&it));
     let found = read(&change.path, before.len().max(after.len()) as u64).ok().filter(|found| {
         write::is_half_overwritten(found, before, after)
             || write::is_half_overwritten(found, after, before)
     });
-    match found.filter(|_| is_linked) {
+    match found.filter(|_| write::has_hard_links(&change.path)) {
         Some(found) => write::overwrite(&change.path, &found, before).map(|()| true),
         None => Ok(false),
     }

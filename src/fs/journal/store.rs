@@ -41,12 +41,6 @@ impl Store {
         Self { pending: top.join("pending"), finished: top.join(workspace_key), top }
     }
 
-    /// The file that all edits lock where a folder cannot be locked.
-    pub fn lock_file(&self) -> Option<File> {
-        create_private_dir(&self.top).ok()?;
-        File::options().write(true).create(true).truncate(false).open(self.top.join("lock")).ok()
-    }
-
     /// Records an edit that is about to start.
     pub fn begin(&self, id: &str, edit: &Edit) -> io::Result<Pending> {
         create_private_dir(&self.pending)?;
@@ -64,7 +58,7 @@ impl Store {
 
     pub fn finish(&self, id: &str, pending: &Pending) -> io::Result<()> {
         create_private_dir(&self.finished)?;
-        write::patiently(|| fs::rename(&pending.path, record(&self.finished, id)))
+        write::rename(&pending.path, &record(&self.finished, id))
     }
 
     /// Makes a finished edit pending again, so that a kill cannot leave it half undone.
@@ -73,7 +67,7 @@ impl Store {
         let (finished, path) = (record(&self.finished, id), record(&self.pending, id));
         let file = File::options().read(true).write(true).open(&finished)?;
         file.lock()?;
-        write::patiently(|| fs::rename(&finished, &path))?;
+        write::rename(&finished, &path)?;
         Ok(Pending { path, file })
     }
 

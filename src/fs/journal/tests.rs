@@ -156,7 +156,6 @@ fn settling_keeps_what_someone_wrote_since_and_stays_in_its_workspace() {
     assert_eq!(["a", "z", "pkg/c"].map(text), ["mine", "old", "old"]);
 }
 
-#[cfg(unix)]
 #[test]
 fn a_hard_linked_file_that_a_kill_tore_is_mended() {
     for torn in ["oldger", "oldger text", "lodger text"] {
@@ -215,7 +214,7 @@ fn old_records_and_those_past_the_limit_are_dropped() {
 fn an_edit_waits_for_a_lock_above_or_below_it_until_it_is_cancelled() {
     let scene = Scene::new();
     let lock = |path: &str, control: &Control| {
-        scene.journal().lock([scene.root.join(path).as_path()].into_iter(), control)
+        Lock::acquire([scene.root.join(path).as_path()].into_iter(), control)
     };
     for (held, wanted) in [("a", "pkg/c"), ("pkg/c", "a"), ("pkg/c", "pkg/new/e")] {
         let (_held, control) = (lock(held, &Control::default()).unwrap(), Control::default());

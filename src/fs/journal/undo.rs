@@ -2,7 +2,7 @@
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
 
-use super::{Edit, Journal, WRITING, format};
+use super::{Edit, Journal, Lock, WRITING, format};
 use crate::text::count;
 use crate::work::Control;
 
@@ -72,7 +72,7 @@ impl Journal {
     /// Takes back `records`, which come newest first, unless one of their files has changed since.
     pub fn undo(&self, records: &[Record], dry_run: bool, control: &Control) -> Result<()> {
         let edits: Vec<Edit> = records.iter().filter_map(Record::inverse).collect();
-        let _lock = self.lock(edits.iter().flat_map(Edit::paths), control)?;
+        let _lock = Lock::acquire(edits.iter().flat_map(Edit::paths), control)?;
         for (newer, edit) in edits.iter().enumerate() {
             if let Some(path) = edit.first_outdated(&edits[..newer], self.root.path()) {
                 let advice = match newer {
