@@ -118,7 +118,7 @@ impl Group {
         Ok(Self { child, _reaper: reaper })
     }
 
-    /// Of the command alone: the wrapper would also wait for what it left behind.
+    /// The status of the command alone. The wrapper would also wait for what it left behind.
     fn exit_status(&self) -> io::Result<Option<ExitStatus>> {
         self.child.lock().inner_mut().try_wait()
     }
@@ -128,7 +128,7 @@ impl Group {
         #[cfg(unix)]
         return {
             let child = self.child.lock();
-            // Once the command has exited, nothing ties these to it any more.
+            // Once the command has exited, nothing ties the sessions that it started to it.
             strays::kill(child.id(), strays::Reach::OtherSessions);
             child.signal(libc::SIGINT).is_ok()
         };

@@ -11,7 +11,7 @@ mod unix {
     use std::os::unix::process::CommandExt;
     use std::process::{Child, Command, Stdio};
 
-    /// Its input ends only when the server does.
+    /// Reads a group's number, and kills that group when its input ends, as it does when the server dies.
     const SCRIPT: &str = r#"read -r group || exit; read -r _; kill -s KILL -- "-$group""#;
 
     /// A small shell beside the run. Where there is no shell, the run goes without.
@@ -22,14 +22,8 @@ mod unix {
             let mut shell = Command::new("/bin/sh");
             // A group of its own keeps it alive when a client kills the server's whole group.
             shell.args(["-c", SCRIPT]).env_clear().current_dir("/").process_group(0);
-            Self(
-                shell
-                    .stdin(Stdio::piped())
-                    .stdout(Stdio::null())
-                    .stderr(Stdio::null())
-                    .spawn()
-                    .ok(),
-            )
+            shell.stdin(Stdio::piped()).stdout(Stdio::null()).stderr(Stdio::null());
+            Self(shell.spawn().ok())
         }
 
         pub fn watch(&mut self, group: u32) {

@@ -52,6 +52,10 @@ fn pytest(plan: &mut Plan, tree: Tree, selections: &[Selection]) -> Result<()> {
         Argument::Reporting("--override-ini=junit_log_passing_tests=false"),
         Argument::Reporting("--tb=short"),
     ]);
+    // On Windows a run cannot be interrupted, so only its last line can name a test that hung.
+    if cfg!(windows) {
+        plan.command.add_reporting(["--override-ini=verbosity_test_cases=1"]);
+    }
     for selection in selections {
         match *selection {
             Selection::Path { path, is_file: true, name: Some(name) } => {
