@@ -18,6 +18,21 @@ fn edits_sent_together_run_in_the_order_sent() {
     assert_eq!(project.text("a.txt"), "step 50.");
 }
 
+/// Each search makes the server itself read the file, which on Windows gets in the way of a rename.
+#[test]
+fn four_hundred_edits_in_a_row_all_land() {
+    let source = |step: usize| format!("def step_{step}():\n    pass\n");
+    let project = Project::new(&[("a.py", &source(0))]);
+    let mut server = project.serve();
+    for step in 0..400 {
+        let search = server.begin("find_symbol", json!({"name": "step"}));
+        let edit = json!({"path": "a.py", "old_str": source(step), "new_str": source(step + 1)});
+        server.ok("string_replace", edit);
+        assert_eq!(project.text("a.py"), source(step + 1));
+        server.finish(search);
+    }
+}
+
 #[test]
 #[cfg(target_os = "linux")]
 fn a_flood_of_slow_calls_takes_few_threads_and_holds_up_no_other_tool() {

@@ -64,6 +64,17 @@ impl Project {
         String::from_utf8(self.bytes(relative)).unwrap()
     }
 
+    /// `text` with `mark` for the temporary folder, and `/` between the parts of each path below it.
+    pub fn masked(&self, text: &str, mark: &str) -> String {
+        let mut pieces = text.split(self.base.to_str().unwrap());
+        let mut masked = pieces.next().unwrap_or_default().to_owned();
+        for piece in pieces {
+            let (path, rest) = piece.split_at(piece.find([' ', '\n']).unwrap_or(piece.len()));
+            masked.extend([mark, &path.replace(std::path::MAIN_SEPARATOR, "/"), rest]);
+        }
+        masked
+    }
+
     /// The binary, set to this workspace and cache, with nothing of the user's but `PATH`.
     pub fn command(&self) -> Command {
         let mut command = self.isolated(env!("CARGO_BIN_EXE_moatless-mcp"));
@@ -96,7 +107,7 @@ impl Project {
         self.git(&["commit", "--allow-empty", "--message", "Work"]);
     }
 
-    /// `program`, in the workspace, with nothing of the user's but `PATH`.
+    /// `program`, in the workspace, with nothing of the user's but `PATH` and Windows' own folders.
     pub fn isolated(&self, program: &str) -> Command {
         let mut command = Command::new(program);
         command.env_clear().env("HOME", self.home()).current_dir(&self.root);
@@ -105,7 +116,7 @@ impl Project {
             command.env("USERPROFILE", self.home());
             command.envs(["APPDATA", "LOCALAPPDATA"].map(|name| (name, self.home().join(name))));
         }
-        for name in ["PATH", "SystemRoot"] {
+        for name in ["PATH", "SystemRoot", "TEMP"] {
             command.envs(std::env::var_os(name).map(|value| (name, value)));
         }
         command

@@ -19,8 +19,7 @@ impl Project {
 
     pub fn finish(&self, command: &mut Command) -> Run {
         let output = command.output().unwrap();
-        let masked =
-            |bytes| String::from_utf8(bytes).unwrap().replace(self.base.to_str().unwrap(), "…");
+        let masked = |bytes| self.masked(&String::from_utf8(bytes).unwrap(), "…");
         Run {
             code: output.status.code(),
             stdout: masked(output.stdout),

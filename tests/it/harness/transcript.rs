@@ -22,6 +22,6 @@ impl Project {
     /// The transcript of a new server, with the temporary folder written as `<tmp>`.
     #[track_caller]
     pub fn transcript(&self, calls: Value) -> String {
-        self.serve().transcript(calls).replace(self.base.to_str().unwrap(), "<tmp>")
+        self.masked(&self.serve().transcript(calls), "<tmp>")
     }
 }
