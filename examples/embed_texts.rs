@@ -7,12 +7,14 @@ use std::io::{stdin, stdout};
 use std::time::Instant;
 
 use anyhow::Result;
-use moatless_mcp::embed::{Download, Options, Selection};
+use moatless_mcp::embed::{Download, EmbedderOptions, Selection};
 use moatless_mcp::work::parallel;
 
 fn main() -> Result<()> {
-    let selection =
-        Selection::new(Options { model: std::env::args().nth(1), ..Options::default() })?;
+    let selection = Selection::new(EmbedderOptions {
+        model: std::env::args().nth(1),
+        ..EmbedderOptions::default()
+    })?;
     let model = selection.model(None, None);
     let embedder = selection.open(&model, None, Download::Allowed(&|_, _| ()))?;
     let texts: Vec<String> = serde_json::from_reader(stdin())?;

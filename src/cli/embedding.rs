@@ -3,7 +3,7 @@
 use anyhow::Result;
 
 use super::variables::variable;
-use crate::embed::{Key, Options, Provider, Selection};
+use crate::embed::{EmbedderOptions, Key, Provider, Selection};
 use crate::fs::expand_home;
 
 // Not `Debug`, and the keys' variables are not read by clap, whose help would print them.
@@ -46,7 +46,7 @@ impl EmbeddingArgs {
         let flag = |value: &Option<String>| value.as_deref().and_then(Key::new);
         let variable = |name| flag(&std::env::var(name).ok());
         let model = self.embedding_model.as_deref().map(|name| expand_home(name.as_ref()));
-        let selection = Selection::new(Options {
+        let selection = Selection::new(EmbedderOptions {
             embedder: self.embedder.or(named),
             model: model.map(|name| name.to_string_lossy().into_owned()),
             url: self.embedding_url.clone(),

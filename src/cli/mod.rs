@@ -61,7 +61,7 @@ enum Command {
     /// Add this server, with the flags given here, to a client's configuration
     Install(clients::Install),
     /// Remove this server from a client's configuration
-    Uninstall(clients::Target),
+    Uninstall(clients::InstallTarget),
     /// Check the workspace, cache, watcher, embedder and clients; exits with 1 on a fault
     Doctor,
     /// Keep a Claude Code agent's calls on its worktree; the plugin runs this as a hook

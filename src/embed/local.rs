@@ -16,7 +16,7 @@ use super::{Batching, Embedder, normalized};
 use crate::text::head;
 use crate::work::parallel;
 
-/// A text's cost grows with its length, and its start says the most.
+/// Texts are cut short, since the cost grows with their length and their start says the most.
 const DOCUMENT_TOKENS: usize = 96;
 const QUERY_TOKENS: usize = 128;
 /// More than enough to fill the limits above, so that a huge text is not tokenized for nothing.

@@ -15,7 +15,7 @@ use anyhow::{Result, ensure};
 
 pub use hub::Download;
 pub use model::{Key, Model, Provider};
-pub use selection::{Options, Selection};
+pub use selection::{EmbedderOptions, Selection};
 
 /// A model that maps texts of like meaning to nearby vectors of length 1.
 pub trait Embedder: Send + Sync {

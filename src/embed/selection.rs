@@ -24,7 +24,7 @@ pub struct Selection {
 
 /// The flags and variables as given. An empty one counts as absent.
 #[derive(Clone, Debug, Default)]
-pub struct Options {
+pub struct EmbedderOptions {
     pub embedder: Option<Provider>,
     pub model: Option<String>,
     pub url: Option<String>,
@@ -37,7 +37,7 @@ pub struct Options {
 }
 
 impl Selection {
-    pub fn new(options: Options) -> Result<Self> {
+    pub fn new(options: EmbedderOptions) -> Result<Self> {
         let given = |text: Option<String>| text.filter(|text| !text.trim().is_empty());
         let custom_url = given(options.url).as_deref().map(parse_url).transpose()?;
         let provider = options.embedder.unwrap_or(if options.jina_flag.is_some() {
@@ -189,7 +189,7 @@ mod tests {
 
     /// Each word sets one option; a key's value is the word that set it.
     fn select(words: &str) -> Selection {
-        let mut options = Options::default();
+        let mut options = EmbedderOptions::default();
         for word in words.split_whitespace() {
             let key = Key::new(word);
             match word {

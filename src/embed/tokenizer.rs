@@ -23,7 +23,7 @@ impl Tokenizer {
     /// Reads a Hugging Face `tokenizer.json`.
     pub fn from_json(json: &[u8]) -> Result<Self> {
         const NEEDED: &str = "tokenizer.json must describe a BERT (WordPiece) tokenizer";
-        let file: File = serde_json::from_slice(json).context(NEEDED)?;
+        let file: TokenizerFile = serde_json::from_slice(json).context(NEEDED)?;
         ensure!(file.model.continuing_subword_prefix == "##", NEEDED);
         let id = |token| file.model.vocab.get(token).copied().context(NEEDED);
         let lowercase = file.normalizer.lowercase;
@@ -65,7 +65,7 @@ impl Tokenizer {
 }
 
 #[derive(Deserialize)]
-struct File {
+struct TokenizerFile {
     normalizer: Normalization,
     model: Vocabulary,
 }

@@ -73,26 +73,22 @@ pub(super) fn twin_of(path: &Path) -> Option<PathBuf> {
 /// Writes control characters and bytes that are not UTF-8 as `\xNN`, and also the colons of a name
 /// that would pass for a location or an error at the start of a line.
 pub(super) fn escape(name: &OsStr) -> Cow<'_, str> {
-    let misleads = cfg!(unix) && reads_as_answer(name.as_encoded_bytes());
-    let is_escaped = |it: char| it.is_ascii_control() || (misleads && it == ':');
-    if let Some(plain) = name.to_str().filter(|name| !name.contains(is_escaped)) {
-        return plain.into();
-    }
-    escape_bytes(name.as_encoded_bytes(), is_escaped).into()
+    escape_bytes(name.as_encoded_bytes())
 }
 
 /// A path that another program gave as bytes, spelt as walks spell it.
 pub fn path_from_bytes(bytes: &[u8]) -> String {
-    let names = bytes.split(|byte| *byte == b'/').map(|name| {
-        let misleads = cfg!(unix) && reads_as_answer(name);
-        escape_bytes(name, |it| it.is_ascii_control() || (misleads && it == ':'))
-    });
-    names.collect::<Vec<_>>().join("/")
+    bytes.split(|byte| *byte == b'/').map(escape_bytes).collect::<Vec<_>>().join("/")
 }
 
-fn escape_bytes(bytes: &[u8], is_escaped: impl Fn(char) -> bool) -> String {
+fn escape_bytes(name: &[u8]) -> Cow<'_, str> {
+    let misleads = cfg!(unix) && reads_as_answer(name);
+    let is_escaped = |it: char| it.is_ascii_control() || (misleads && it == ':');
+    if let Some(plain) = str::from_utf8(name).ok().filter(|name| !name.contains(is_escaped)) {
+        return plain.into();
+    }
     let mut escaped = String::new();
-    for chunk in bytes.utf8_chunks() {
+    for chunk in name.utf8_chunks() {
         for character in chunk.valid().chars() {
             if is_escaped(character) {
                 let _ = write!(escaped, "\\x{:02X}", u32::from(character));
@@ -104,7 +100,7 @@ fn escape_bytes(bytes: &[u8], is_escaped: impl Fn(char) -> bool) -> String {
             let _ = write!(escaped, "\\x{byte:02X}");
         }
     }
-    escaped
+    escaped.into()
 }
 
 /// True for `Error: x`, `a.py:3` and `Makefile:3: x`, and false for a time such as `10:30.log`.

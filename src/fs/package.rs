@@ -10,7 +10,7 @@ impl Root {
         self.package_parts().is_some()
     }
 
-    /// What tells this root from others. Several packages may lie in one folder.
+    /// A key for this root. Its path would not do, since several packages may lie in one folder.
     pub fn identity(&self) -> PathBuf {
         let first_part = self.package_parts().and_then(<[String]>::first);
         first_part.map_or_else(|| self.path().to_owned(), |part| self.path().join(part))

@@ -149,11 +149,9 @@ impl Root {
         let given = &*self.with_slashes(given);
         ensure!(access == Access::Read || !self.is_package(), "a package is never written.");
         let given = &*self.respelled(given);
-        let spelled = match given.strip_prefix('~') {
-            Some(rest) if rest.is_empty() || rest.starts_with('/') => {
-                std::env::home_dir().map(|home| home.join(rest.trim_start_matches('/')))
-            }
-            _ => Some(self.locate(given)),
+        let spelled = match Path::new(given).starts_with("~") {
+            true => Some(spelling::expand_home(given.as_ref())).filter(|it| it.is_absolute()),
+            false => Some(self.locate(given)),
         };
         // A write would otherwise make a folder named `file:` or `C:`.
         let is_foreign = given.starts_with("file://")

@@ -14,27 +14,27 @@ use crate::index::{File, Role, Snapshot};
 use crate::syntax::EXTRACTOR_VERSION;
 use crate::work::{self, parallel};
 
-/// Beyond this, a file of configuration is data.
+/// A configuration file larger than this counts as data, which is not embedded.
 const LARGEST_CONFIG: u64 = 8 << 10;
-/// Reading this many is work for the background, and not to be repeated after a restart.
+/// This many new files are read at low priority, and the plan is then saved for a restart.
 const MANY_FILES: usize = 50;
 
 #[derive(Default)]
 pub struct Plan {
-    /// By path and content, so a changed file has none and no stale vector is ever consulted.
-    entries: HashMap<u64, Arc<Entry>>,
+    /// Keyed by path and content, so a changed file has no entry and its stale vectors go unused.
+    entries: HashMap<u64, Arc<FileKeys>>,
     pub left_out: LeftOut,
 }
 
 #[derive(Default)]
-pub struct Entry {
+pub struct FileKeys {
     /// The key of each chunk's vector; none for a file that holds a private key.
     pub keys: Vec<u64>,
     /// The length of the sum of those vectors, once all exist.
     pub sum_length: OnceLock<f32>,
 }
 
-/// Numbers of files.
+/// How many files are not embedded, by reason.
 #[derive(Clone, Copy, Default)]
 pub struct LeftOut {
     pub secret: usize,
@@ -42,7 +42,7 @@ pub struct LeftOut {
 }
 
 impl Plan {
-    pub fn entry(&self, file: File) -> Option<&Entry> {
+    pub fn entry(&self, file: File) -> Option<&FileKeys> {
         self.entries.get(&version_of(file)?).map(Arc::as_ref)
     }
 
@@ -64,7 +64,7 @@ impl Plan {
         let read_all = || {
             parallel::map(&unknown, |&(version, file)| {
                 let keys = texts_of(file, style)?.iter().map(|text| format::key_of(text)).collect();
-                Some((version, Arc::new(Entry { keys, ..Entry::default() })))
+                Some((version, Arc::new(FileKeys { keys, ..FileKeys::default() })))
             })
         };
         let is_large = unknown.len() >= MANY_FILES;
@@ -81,7 +81,7 @@ impl Plan {
         let mut plan = Self::default();
         while let (Some(version), Some(count)) = (numbers.next(), numbers.next()) {
             let keys = numbers.by_ref().take(count as usize).collect();
-            plan.entries.insert(version, Arc::new(Entry { keys, ..Entry::default() }));
+            plan.entries.insert(version, Arc::new(FileKeys { keys, ..FileKeys::default() }));
         }
         plan
     }

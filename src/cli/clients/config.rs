@@ -16,11 +16,11 @@ pub const ENTRY: &str = "moatless";
 /// Whether some client's file in `folder` has an entry for this server.
 pub fn holds_entry(folder: &Path) -> bool {
     Client::value_variants().iter().any(|&client| {
-        client.project_file(folder).is_some_and(|file| Config::has_entry(client, &file))
+        client.project_file(folder).is_some_and(|file| ClientConfig::has_entry(client, &file))
     })
 }
 
-pub struct Config {
+pub struct ClientConfig {
     path: PathBuf,
     client: Client,
     text: String,
@@ -29,7 +29,7 @@ pub struct Config {
 }
 
 /// What an entry starts.
-pub struct Entry<'a> {
+pub struct ServerEntry<'a> {
     pub command: &'a str,
     pub args: Vec<&'a str>,
     /// False when the client has been told not to start it.
@@ -38,7 +38,7 @@ pub struct Entry<'a> {
     pub stripped_variables: Vec<&'static str>,
 }
 
-impl<'a> Entry<'a> {
+impl<'a> ServerEntry<'a> {
     /// The value of its `--workspace`.
     pub fn workspace(&self) -> Option<&'a str> {
         let apart = self.args.windows(2).find(|pair| pair[0] == "--workspace").map(|pair| pair[1]);
@@ -46,7 +46,7 @@ impl<'a> Entry<'a> {
     }
 }
 
-impl Config {
+impl ClientConfig {
     pub fn empty(client: Client, path: &Path) -> Self {
         Self {
             path: path.to_owned(),
@@ -69,7 +69,7 @@ impl Config {
         path.is_file() && Self::load(client, path).is_ok_and(|config| config.entry().is_some())
     }
 
-    pub fn entry(&self) -> Option<Entry<'_>> {
+    pub fn entry(&self) -> Option<ServerEntry<'_>> {
         let entry = self.table.get(self.client.servers_key())?.get(ENTRY)?;
         let allowed = self.client.allow_list_key().is_none_or(|key| {
             self.table
@@ -83,7 +83,7 @@ impl Config {
                 !is_listed && entry["env"][name].is_null()
             })
         });
-        Some(Entry {
+        Some(ServerEntry {
             stripped_variables: stripped.collect(),
             command: entry["command"].as_str().unwrap_or_default(),
             args: entry["args"]

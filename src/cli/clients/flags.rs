@@ -1,6 +1,6 @@
 //! The server's own flags, as they go into an entry's `args`.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 use clap::parser::ValueSource;
@@ -9,16 +9,17 @@ use clap::{Arg, ArgMatches, Command};
 use crate::fs::{expand_home, real_path};
 
 pub struct ServerFlags {
-    pub workspaces: Workspaces,
+    pub workspaces: ServedFolders,
     known: Vec<Arg>,
     given: Vec<Flag>,
     /// Variables that the user has to set, since their keys were left out.
     pub withheld: Vec<&'static str>,
 }
 
-pub enum Workspaces {
+/// What an entry says of the workspace.
+pub enum ServedFolders {
     Fixed(Vec<String>),
-    /// The client tells, through this placeholder if it has one.
+    /// The client names the project, through this placeholder if it has one.
     FromClient(Option<&'static str>),
 }
 
@@ -32,7 +33,7 @@ impl ServerFlags {
     /// Those of `command`'s flags that were typed. Keys are never among them.
     pub fn typed(command: &Command, matches: &ArgMatches, is_shared: bool) -> Result<Self> {
         let mut flags = Self {
-            workspaces: Workspaces::FromClient(None),
+            workspaces: ServedFolders::FromClient(None),
             known: command.get_arguments().cloned().collect(),
             given: Vec::new(),
             withheld: Vec::new(),
@@ -46,7 +47,7 @@ impl ServerFlags {
             let flag = match (name, value) {
                 ("workspace", _) => {
                     let folders = values.iter().map(|path| path_text(&real_path(&absolute(path)?)));
-                    flags.workspaces = Workspaces::Fixed(folders.collect::<Result<_>>()?);
+                    flags.workspaces = ServedFolders::Fixed(folders.collect::<Result<_>>()?);
                     continue;
                 }
                 ("jina-api-key", _) => {
@@ -93,10 +94,10 @@ impl ServerFlags {
             self.read(args).into_iter().partition(|flag| flag.name == "workspace");
         let workspace = |folder: &str| Flag::new("workspace", Some(folder.to_owned()));
         match &self.workspaces {
-            Workspaces::Fixed(folders) => {
+            ServedFolders::Fixed(folders) => {
                 workspaces = folders.iter().map(|folder| workspace(folder)).collect();
             }
-            Workspaces::FromClient(placeholder) => {
+            ServedFolders::FromClient(placeholder) => {
                 // A relative folder or a placeholder suits every checkout, and was put there on purpose.
                 workspaces.retain(|flag| flag.value().is_some_and(|folder| !is_personal(folder)));
                 if workspaces.is_empty() {
@@ -140,7 +141,7 @@ pub fn is_personal(path: &str) -> bool {
     matches!(path.as_bytes(), [b'/' | b'\\' | b'~', ..] | [_, b':', ..])
 }
 
-fn absolute(path: &Path) -> Result<std::path::PathBuf> {
+fn absolute(path: &Path) -> Result<PathBuf> {
     Ok(std::path::absolute(expand_home(path))?)
 }
 

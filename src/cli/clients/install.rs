@@ -5,16 +5,16 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, anyhow, ensure};
 use clap::{ArgMatches, Command, ValueEnum};
 
-use super::config::{Config, ENTRY};
-use super::flags::{ServerFlags, Workspaces, path_text};
-use super::program::Program;
+use super::config::{ClientConfig, ENTRY};
+use super::flags::{ServedFolders, ServerFlags, path_text};
+use super::program::OwnProgram;
 use super::{Client, guide};
 use crate::cli::NAME;
 use crate::cli::output::{print_exactly, print_line, remark};
 use crate::fs::{expand_home, is_no_project, real_path};
 
 #[derive(clap::Args)]
-pub struct Target {
+pub struct InstallTarget {
     /// The MCP client
     client: Client,
 
@@ -30,7 +30,7 @@ pub struct Target {
 #[derive(clap::Args)]
 pub struct Install {
     #[command(flatten)]
-    target: Target,
+    target: InstallTarget,
 
     /// Also add a few lines on the tools to AGENTS.md, CLAUDE.md or GEMINI.md, for subagents
     #[arg(long)]
@@ -79,17 +79,17 @@ impl Install {
         Ok(())
     }
 
-    /// What the entry says of the workspace, given what was typed.
+    /// The folders that the entry names, given those that were typed.
     fn workspaces(
         &self,
-        typed: Workspaces,
+        typed: ServedFolders,
         destination: &Destination,
         project: &Path,
-    ) -> Result<Workspaces> {
+    ) -> Result<ServedFolders> {
         let (client, is_shared) = (self.target.client, destination.is_shared);
-        let follow = Workspaces::FromClient(client.project_placeholder(is_shared));
+        let follow = ServedFolders::FromClient(client.project_placeholder(is_shared));
         match typed {
-            Workspaces::Fixed(folders) if is_shared => {
+            ServedFolders::Fixed(folders) if is_shared => {
                 ensure!(
                     folders.len() == 1,
                     "a project's file would not suit teammates with your other folders in it. \
@@ -97,8 +97,8 @@ impl Install {
                 );
                 Ok(follow)
             }
-            Workspaces::Fixed(_) => Ok(typed),
-            Workspaces::FromClient(_) => {
+            ServedFolders::Fixed(_) => Ok(typed),
+            ServedFolders::FromClient(_) => {
                 let is_personal_file = self.target.user || self.target.config.is_some();
                 ensure!(
                     !is_no_project(project) || (is_personal_file && client.tells_project()),
@@ -108,7 +108,7 @@ impl Install {
                 );
                 Ok(match client.tells_project() {
                     true => follow,
-                    false => Workspaces::Fixed(vec![path_text(project)?]),
+                    false => ServedFolders::Fixed(vec![path_text(project)?]),
                 })
             }
         }
@@ -116,7 +116,8 @@ impl Install {
 
     fn print_entry(&self, destination: &Destination, flags: &ServerFlags) -> Result<()> {
         let Destination { file, is_shared } = destination;
-        let (mut config, program) = (Config::empty(self.target.client, file), Program::running()?);
+        let (mut config, program) =
+            (ClientConfig::empty(self.target.client, file), OwnProgram::running()?);
         let command =
             if *is_shared { NAME.to_owned() } else { path_text(&program.lasting_path()?)? };
         config.add(&command, flags)?;
@@ -132,17 +133,17 @@ impl Install {
 
     fn write_entry(&self, destination: &Destination, flags: &ServerFlags) -> Result<()> {
         let Destination { file, is_shared } = destination;
-        let (client, program) = (self.target.client, Program::running()?);
+        let (client, program) = (self.target.client, OwnProgram::running()?);
         let lasting = program.lasting_path()?;
         let command = if *is_shared { NAME.to_owned() } else { path_text(&lasting)? };
         let refuse = |error| {
             anyhow!("{error:#}\nMend that and try again, or add by hand what --print shows.")
         };
-        let mut config = Config::load(client, file).map_err(refuse)?;
+        let mut config = ClientConfig::load(client, file).map_err(refuse)?;
         let verb = if config.entry().is_some() { "Updated" } else { "Added" };
         config.add(&command, flags).map_err(refuse)?;
 
-        let is_found_by_name = *is_shared && Program::is_on_path();
+        let is_found_by_name = *is_shared && OwnProgram::is_on_path();
         let shown = lasting.display();
         if !is_found_by_name
             && program.is_temporary()
@@ -151,9 +152,9 @@ impl Install {
             print_line(&format!("Copied the program out of a temporary cache to {shown}."))?;
         }
         let serving = match &flags.workspaces {
-            Workspaces::Fixed(folders) => folders.join(" and "),
-            Workspaces::FromClient(_) if *is_shared => "whichever checkout is open".to_owned(),
-            Workspaces::FromClient(_) => "whichever project is open".to_owned(),
+            ServedFolders::Fixed(folders) => folders.join(" and "),
+            ServedFolders::FromClient(_) if *is_shared => "whichever checkout is open".to_owned(),
+            ServedFolders::FromClient(_) => "whichever project is open".to_owned(),
         };
         let file = file.display();
         print_line(&match config.save().map_err(refuse)? {
@@ -173,12 +174,12 @@ impl Install {
     }
 }
 
-impl Target {
+impl InstallTarget {
     pub fn uninstall(&self, project: &Path) -> Result<()> {
         let file = self.destination(project)?.file;
         let refuse =
             |error| anyhow!("{error:#}\nMend that and try again, or remove `{ENTRY}` by hand.");
-        let mut config = Config::load(self.client, &file).map_err(refuse)?;
+        let mut config = ClientConfig::load(self.client, &file).map_err(refuse)?;
         config.remove();
         print_line(&match config.save().map_err(refuse)? {
             true => format!("Removed `{ENTRY}` from {}.", file.display()),
@@ -223,6 +224,8 @@ impl Target {
 fn is_read_by_an_installed_client(notes: &Path, project: &Path) -> bool {
     Client::value_variants().iter().any(|&client| {
         client.project_notes(project).is_some_and(|theirs| real_path(&theirs) == real_path(notes))
-            && client.project_file(project).is_some_and(|file| Config::has_entry(client, &file))
+            && client
+                .project_file(project)
+                .is_some_and(|file| ClientConfig::has_entry(client, &file))
     })
 }

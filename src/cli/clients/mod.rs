@@ -13,5 +13,5 @@ mod review;
 
 pub use client::Client;
 pub use config::holds_entry;
-pub use install::{Install, Target};
+pub use install::{Install, InstallTarget};
 pub use review::review;

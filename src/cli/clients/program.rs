@@ -7,11 +7,11 @@ use anyhow::{Context, Result};
 
 use crate::cli::{NAME, folders};
 
-pub struct Program {
+pub struct OwnProgram {
     path: PathBuf,
 }
 
-impl Program {
+impl OwnProgram {
     pub fn running() -> Result<Self> {
         let path = std::env::current_exe().and_then(dunce::canonicalize);
         let path = path.context("cannot find this program's own file")?;
@@ -33,8 +33,8 @@ impl Program {
         is_in_cache(&self.path)
     }
 
-    /// Where it is, or where a temporary program is kept. Writing `uvx NAME` into the configuration
-    /// instead would fetch whatever the index has under that name, which need not be this program.
+    /// Its own path, or that of its copy if it runs from a cache. Writing `uvx NAME` into the
+    /// configuration would fetch whatever the index has under that name, which need not be this program.
     pub fn lasting_path(&self) -> Result<PathBuf> {
         if !self.is_temporary() {
             return Ok(self.path.clone());

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use clap::ValueEnum;
 
-use super::config::{Config, ENTRY, Entry};
+use super::config::{ClientConfig, ENTRY, ServerEntry};
 use super::{Client, flags};
 use crate::cli::finding::Finding::{self, Fault, Good, Note};
 use crate::fs::expand_home;
@@ -18,7 +18,7 @@ pub fn review(project: &Path) -> Vec<Finding> {
         for (file, is_shared) in [(shared, true), (own, false)] {
             let Some(file) = file else { continue };
             let client_file = ClientFile { client, file: &file, is_shared, project };
-            findings.extend(match Config::load(client, &file) {
+            findings.extend(match ClientConfig::load(client, &file) {
                 Ok(config) => config.entry().map(|entry| client_file.judge(&entry)),
                 Err(error) => Some(Fault(format!("{client}: {error:#}. Mend that file."))),
             });
@@ -35,7 +35,7 @@ struct ClientFile<'a> {
 }
 
 impl ClientFile<'_> {
-    fn judge(&self, entry: &Entry) -> Finding {
+    fn judge(&self, entry: &ServerEntry) -> Finding {
         let Self { client, is_shared, project, .. } = *self;
         let place = format!("{client}: {}", self.file.display());
         let scope = if !is_shared && client.tells_project() { " --user" } else { "" };

@@ -5,7 +5,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use moatless_mcp::embed::{Download, Embedder, Options, Selection};
+use moatless_mcp::embed::{Download, Embedder, EmbedderOptions, Selection};
 use serde_json::json;
 
 use super::hub::{Fault, Files, Hub, toy_model};
@@ -23,7 +23,7 @@ fn model_folder(project: &Project, files: Files) -> String {
 }
 
 fn open(folder: &str) -> Arc<dyn Embedder> {
-    let options = Options { model: Some(folder.to_owned()), ..Options::default() };
+    let options = EmbedderOptions { model: Some(folder.to_owned()), ..EmbedderOptions::default() };
     let selection = Selection::new(options).unwrap();
     selection.open(&selection.model(None, None), None, Download::Never).unwrap()
 }

@@ -1,3 +1,5 @@
+//! JSON, edited through a syntax tree that keeps its comments and layout.
+
 use anyhow::Result;
 use jsonc_parser::ParseOptions;
 use jsonc_parser::cst::{CstArray, CstInputValue, CstObject, CstRootNode};

@@ -1,3 +1,5 @@
+//! TOML, edited through a document that keeps its comments and layout.
+
 use anyhow::{Result, anyhow};
 use serde_json::Value;
 use toml_edit::{Array, DocumentMut, Item, TableLike, TomlError};

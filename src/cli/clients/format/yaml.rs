@@ -1,4 +1,4 @@
-//! One library edits the text and another reads it, so the reader checks the editor's work.
+//! YAML. One library edits the text and another reads it, so the reader checks the editor's work.
 
 use anyhow::{Context, Result, ensure};
 use serde_json::Value;
