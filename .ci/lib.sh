@@ -22,30 +22,30 @@ apt_install() {
     step "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -qq -y --no-install-recommends "$@"
 }
 
-# Gives Cargo a standard library for the target $1: rustup's, else conda-forge's, else one built from source.
+# Gives Cargo a standard library for the target $1: rustup's, else one made from conda-forge's packages.
+# Callers may test its status, which turns `set -e` off, so each step below is checked.
 add_target() {
-    local target=$1 version sysroot=$tools/sysroot
+    [[ -d $(rustc --print target-libdir --target "$1") ]] || rustup target add "$1" || add_from_conda "$1"
+}
+
+add_from_conda() {
+    local target=$1 sysroot=$tools/sysroot variable=CARGO_TARGET_${1//-/_}_RUSTFLAGS
     local libraries=$sysroot/lib/rustlib/$target
-    [[ -d $(rustc --print target-libdir --target "$target") ]] && return
-    if [[ ! -e $libraries ]]; then
-        rustup target add "$target" && return
-        version=$(rustc --version | cut -d ' ' -f 2)
-        mkdir -p "$sysroot/lib/rustlib"
-        if [[ $target == *-msvc ]]; then
-            conda_package "rust-std-$target" "$version"
-            ln -s "$tools/rust-std-$target/lib/rustlib/$target" "$libraries"
-        else
-            conda_package rust-src "$version"
-            build_standard_library "$target" "$libraries"
-        fi
-    fi
-    local variable=CARGO_TARGET_${target//-/_}_RUSTFLAGS
+    mkdir -p "$sysroot/lib/rustlib"
+    if [[ -e $libraries ]]; then
+        :
+    elif [[ $target == *-msvc ]]; then
+        conda_package "rust-std-$target" && ln -s "$tools/rust-std-$target/lib/rustlib/$target" "$libraries"
+    else
+        conda_package rust-src && build_standard_library "$target" "$libraries"
+    fi || return
     export "${variable^^}=--sysroot $sysroot"
 }
 
+# Installs the package $1 at the compiler's version.
 conda_package() {
-    [[ -d $tools/$1/lib ]] ||
-        step micromamba create --quiet --yes --no-deps --prefix "$tools/$1" --channel conda-forge "$1=$2"
+    [[ -d $tools/$1/lib ]] || step micromamba create --quiet --yes --no-deps --prefix "$tools/$1" \
+        --channel conda-forge "$1=$(rustc --version | cut -d ' ' -f 2)"
 }
 
 # Cargo builds the standard library for a crate that asks, so an empty crate asks.
@@ -56,11 +56,11 @@ build_standard_library() (
     printf '%s\n' '[workspace]' '[package]' 'name = "empty"' 'edition = "2024"' >Cargo.toml
     touch src/lib.rs
     export RUSTC_BOOTSTRAP=1 __CARGO_TESTS_ONLY_SRC_ROOT=$source CARGO_PROFILE_RELEASE_OPT_LEVEL=1
-    step cargo build --release --target "$target" --target-dir built -Zbuild-std=std,panic_unwind,test
+    step cargo build --release --target "$target" --target-dir built -Zbuild-std=std,panic_unwind,test || exit
     find "built/$target/release/deps" -name 'lib*' ! -name 'libempty*' -exec cp -t "$2.partial/lib" {} +
     if [[ $target == *-windows-gnu ]]; then
         for object in rsbegin rsend; do
-            rustc --target "$target" --emit obj -o "$2.partial/lib/$object.o" "$source/rtstartup/$object.rs"
+            rustc --target "$target" --emit obj -o "$2.partial/lib/$object.o" "$source/rtstartup/$object.rs" || exit
         done
     fi
     mv "$2.partial" "$2"
