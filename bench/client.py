@@ -67,8 +67,9 @@ class Server:
         return int(status.split(f"{field}:")[1].split()[0]) / 1024
 
     def cpu_seconds(self) -> float:
+        """With that of the programs, such as git, that it has run."""
         fields = Path(f"/proc/{self.process.pid}/stat").read_text().rsplit(")", 1)[1].split()
-        return (int(fields[11]) + int(fields[12])) / os.sysconf("SC_CLK_TCK")
+        return sum(map(int, fields[11:15])) / os.sysconf("SC_CLK_TCK")
 
     def nanoseconds_by_thread(self) -> dict[str, int]:
         tasks = Path(f"/proc/{self.process.pid}/task").iterdir()

@@ -5,7 +5,7 @@
 
 Each job runs at a usual size and at ten times that, on a new server whose data segment is capped at
 1 GiB. A job whose name starts with `past_` runs once. The script exits 1 if an answer is wrong, or
-if time or memory grows much faster than the job.
+if processor time or memory grows much faster than the job.
 """
 
 import argparse
@@ -25,7 +25,7 @@ from place import MB, MEMORY_CAP, Place
 # Ten times the job may cost this many times as much, which allows for noise and for sorting.
 MOST_GROWTH = 16
 # Shorter times are too noisy to compare.
-LEAST_MILLISECONDS = 20
+LEAST_MILLISECONDS = 40
 PEAK = "peak memory, MB"
 
 # A tool, its arguments, and words that its answer must have.
@@ -86,7 +86,7 @@ def worktrees(place: Place, count: int) -> Iterator[Step]:
     write_users(place, 500)
     place.commit()
     for n in range(count):
-        place.git("worktree", "add", f"../tree{n}")
+        place.git("worktree", "add", "--quiet", f"../tree{n}")
     for n in range(count):
         there = {"workspace": f"tree{n}"}
         yield "write_file", {**there, "file_path": "own.py", "content": f"N_{n} = 1\n"}, f"tree{n}"
@@ -226,9 +226,10 @@ def measure(job: Job, place: Place, size: int) -> dict[str, float]:
     with closing(place.serve(MEMORY_CAP)) as server:
         server.wait_for_index()
         for tool, arguments, expected in chain([first], steps):
-            started = perf_counter()
+            started, used = perf_counter(), server.cpu_seconds()
             answer = server.call(tool, **arguments)
             costs[f"{tool}, ms"] += 1000 * (perf_counter() - started)
+            costs[f"{tool}, ms of CPU"] += 1000 * (server.cpu_seconds() - used)
             require(expected in answer, f"{tool} at {size} lacks {expected!r}: {answer[:300]}")
         costs[PEAK] = server.memory_mb("VmHWM")
     return costs
@@ -241,10 +242,12 @@ def run(job: Job, binary: Path) -> None:
             results.append(measure(job, Place(binary, Path(folder)), size))
     rows = [("size", SIZES[job])] + [(what, [it[what] for it in results]) for what in results[0]]
     for what, figures in rows:
-        print(f"{job.__name__:14}{what:22}" + "".join(f"{it:12,.0f}" for it in figures), flush=True)
+        print(f"{job.__name__:14}{what:30}" + "".join(f"{it:12,.0f}" for it in figures), flush=True)
     for what, usual in results[0].items():
         allowed = MOST_GROWTH * (usual if what == PEAK else max(usual, LEAST_MILLISECONDS))
-        require(results[-1][what] <= allowed, f"{what} grows faster than the job")
+        # The time on the clock also depends on the disk and on other programs.
+        is_judged = not what.endswith(", ms")
+        require(not is_judged or results[-1][what] <= allowed, f"{what} grows faster than the job")
 
 
 def main() -> int:

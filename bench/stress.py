@@ -23,6 +23,7 @@ from place import MB, MEMORY_CAP, Place
 
 FILES = 200
 CALLS = 10_000
+MIXED_SECONDS = 200
 AT_ONCE = 32
 LARGEST_FILE = 10 * MB
 SEARCH_TIMEOUT = 5
@@ -139,7 +140,8 @@ class Worker:
         answer = self.random.choice(servers).call(tool, **arguments)
         require(expected in answer, f"expected {expected!r} from {tool} in: {answer}")
         for path, text in self.texts().items():
-            require((self.place.root / path).read_text() == text, f"{tool} left {path} wrong")
+            found = (self.place.root / path).read_text()
+            require(found == text, f"{path} starts {found[:80]!r} after: {answer}")
 
     def edit(self) -> tuple[str, Json, str]:
         name, path, line, kind = self.name, self.path, self.line, self.random.randrange(6)
@@ -194,6 +196,7 @@ def churn(place: Place, done: threading.Event) -> int:
 def mixed(place: Place) -> None:
     """Concurrent calls to two servers, while files change outside, lose no edit and err nowhere."""
     populate(place)
+    place.write("own/__init__.py", "")
     place.commit()
     done, memory = threading.Event(), []
     with closing(place.serve()) as first, closing(place.serve()) as second:
@@ -201,17 +204,20 @@ def mixed(place: Place) -> None:
         place.write("shared.txt", "".join(worker.line for worker in workers))
         first.wait_for_index()
         second.wait_for_index()
-        steps, started = -(-CALLS // (10 * AT_ONCE)), time.monotonic()
+        started, calls = time.monotonic(), 0
 
-        def work(worker: Worker) -> None:
-            for _ in range(steps):
+        def work_for_a_tenth(worker: Worker) -> int:
+            steps, end = 0, time.monotonic() + MIXED_SECONDS / 10
+            while time.monotonic() < end:
                 worker.step([first, second])
+                steps += 1
+            return steps
 
         with ThreadPoolExecutor(AT_ONCE + 1) as pool:
             rounds = pool.submit(churn, place, done)
             try:
                 for _ in range(10):
-                    list(pool.map(work, workers))
+                    calls += sum(pool.map(work_for_a_tenth, workers))
                     memory.append(max(first.memory_mb(), second.memory_mb()))
             finally:
                 done.set()
@@ -221,7 +227,7 @@ def mixed(place: Place) -> None:
     shared = (place.root / "shared.txt").read_text()
     require(shared == "".join(worker.line for worker in workers), "an edit was lost")
     print(
-        f"{10 * steps * AT_ONCE} calls in {seconds:.0f} s, all answered rightly;"
+        f"{calls} calls in {seconds:.0f} s, all answered rightly;"
         f" {sum(worker.tally for worker in workers)} edits of one file, none lost;"
         f" {rounds.result()} folders renamed meanwhile; cache {cache:.1f} MB"
     )
