@@ -75,6 +75,11 @@ impl Repository {
         self.control.is_cancelled() || Instant::now() >= self.deadline
     }
 
+    /// Whether `HEAD` has something at `path`.
+    pub fn is_committed(&self, path: &str) -> Result<bool> {
+        Ok(self.ask(&["rev-parse", "--quiet", "--verify", &format!("HEAD:./{path}")])?.is_some())
+    }
+
     /// A branch's name, or the start of a detached commit's.
     pub fn branch(&self) -> Result<String> {
         if let Some(name) = self.ask(&["symbolic-ref", "--quiet", "HEAD"])? {

@@ -7,7 +7,8 @@ use serde::de::IgnoredAny;
 
 use super::{OpenFile, Planner};
 use crate::syntax::Notebook;
-use crate::text::{Lines, Splice, clip, count, matching};
+use crate::text::matching::{self, Fitter};
+use crate::text::{Lines, Splice, clip, count};
 
 const LISTED_LINES: usize = 20;
 
@@ -22,12 +23,14 @@ impl Replacement<'_> {
     /// Gives the number of matches replaced.
     pub fn plan(&self, planner: &mut Planner, file: &OpenFile) -> Result<usize> {
         let (path, text) = (&file.place.relative, file.document.text());
-        let in_text =
-            |text: &str, line_at: &dyn Fn(usize) -> u32| self.splices(planner, file, text, line_at);
+        let in_cells = |text: &str, line_at: &dyn Fn(usize) -> u32| {
+            self.splices(planner, file, text, Fitter::for_cells(text), line_at)
+        };
         let lines = Lines::new(text);
-        let in_file = in_text(text, &|offset| lines.number_at(offset));
+        let in_file =
+            self.splices(planner, file, text, Fitter::new(text), &|offset| lines.number_at(offset));
         let splices = match Notebook::of(path, text) {
-            Some(notebook) => self.in_notebook(notebook, text, in_file, in_text)?,
+            Some(notebook) => self.in_notebook(notebook, text, in_file, in_cells)?,
             None => in_file?,
         };
         planner.splice(file, &splices)?;
@@ -71,6 +74,7 @@ impl Replacement<'_> {
         planner: &Planner,
         file: &OpenFile,
         text: &str,
+        mut fitter: Fitter,
         line_at: &dyn Fn(usize) -> u32,
     ) -> Result<Vec<Splice>> {
         // A caller who copied the first line may have the mark, which the text leaves out.
@@ -84,7 +88,6 @@ impl Replacement<'_> {
         planner.check_size(&file.place, matches.len().saturating_mul(new.len()))?;
         // Arguments that differ only in line endings ask for just that change.
         let is_about_endings = old != new && old.replace("\r\n", "\n") == new.replace("\r\n", "\n");
-        let mut fitter = matching::Fitter::new(text);
         let splice = |range: &Range<usize>| match is_about_endings {
             true => Splice { range: range.clone(), text: new.into() },
             false => fitter.splice(range.clone(), new),

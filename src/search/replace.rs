@@ -139,7 +139,9 @@ impl Substitution {
         must_stop: &dyn Fn() -> bool,
     ) -> Result<(Vec<Splice>, usize)> {
         const NEAR: usize = 64;
-        let (text, mut fitter) = (&*subject.text, Fitter::new(&subject.text));
+        let text = &*subject.text;
+        let mut fitter =
+            if subject.is_notebook() { Fitter::for_cells(text) } else { Fitter::new(text) };
         let (mut splices, mut matches) = (Vec::<Splice>::new(), 0);
         self.for_each(subject, must_stop, |found| {
             matches += 1;

@@ -45,11 +45,24 @@ pub struct Fitter<'a> {
     /// The ending of the line last looked at, and where the next line starts.
     ending: &'static str,
     next_line: usize,
+    may_only_insert: bool,
 }
 
 impl<'a> Fitter<'a> {
     pub fn new(text: &'a str) -> Self {
-        Self { text, has_breaks: text.contains('\n'), ending: "\n", next_line: 0 }
+        Self {
+            text,
+            has_breaks: text.contains('\n'),
+            ending: "\n",
+            next_line: 0,
+            may_only_insert: true,
+        }
+    }
+
+    /// For the text of a notebook's cells, where an edit finds its cell by the text that it replaces.
+    /// A replacement that only adds to its match then replaces all of the match.
+    pub fn for_cells(text: &'a str) -> Self {
+        Self { may_only_insert: false, ..Self::new(text) }
     }
 
     pub fn splice(&mut self, range: Range<usize>, replacement: &str) -> Splice {
@@ -60,6 +73,8 @@ impl<'a> Fitter<'a> {
         let old = Unified::new(&text[range.clone()]);
         let head = same(&mut old.text.chars().zip(new.chars()));
         let tail = same(&mut old.text[head..].chars().rev().zip(new[head..].chars().rev()));
+        let is_trimmed = self.may_only_insert || head + tail < old.text.len();
+        let (head, tail) = if is_trimmed { (head, tail) } else { (0, 0) };
         let start = range.start + old.original_offset(head);
         let end = range.start + old.original_offset(old.text.len() - tail);
         let changed = &new[head..new.len() - tail];

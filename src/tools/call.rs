@@ -1,7 +1,7 @@
 //! One call of a tool, and the steps that several tools share.
 
 use std::ops::RangeInclusive;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use anyhow::{Result, ensure};
 
@@ -68,6 +68,25 @@ impl Call<'_> {
         let (plan, mut answer) = (self.make_edit(dry_run, build)?, self.answer());
         render::outcome(&mut answer, &plan, dry_run);
         render::diff(&mut answer, &plan, dry_run);
+        Ok(answer)
+    }
+
+    /// Like [`Self::edit`], for an edit that looks for a file's importers in all the code.
+    pub fn edit_with_importers(
+        &self,
+        dry_run: DryRun,
+        build: impl Fn(&mut Planner) -> Result<()>,
+    ) -> Result<Answer> {
+        self.wait_for_index();
+        let mut answer = self.edit(dry_run, build)?;
+        let snapshot = self.workspace.snapshot();
+        let scope = Scope {
+            snapshot: &snapshot,
+            glob: None,
+            control: self.control,
+            deadline: Instant::now(),
+        };
+        render::note_code_passed_over(&mut answer, self, &scope);
         Ok(answer)
     }
 

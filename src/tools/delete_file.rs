@@ -22,8 +22,7 @@ impl Tool for DeleteFile {
     type Arguments = Arguments;
 
     fn call(call: &Call, args: Arguments) -> Result<Answer> {
-        call.wait_for_index();
-        call.edit(args.dry_run, |planner| {
+        call.edit_with_importers(args.dry_run, |planner| {
             let (place, files) = planner.delete(&args.file_path)?;
             let path = &place.relative;
             let object = match &files[..] {

@@ -57,6 +57,15 @@ impl Tool for FileHistory {
             answer.push(format!("{path} has no history: the repository has no commit yet."));
             return Ok(answer);
         }
+        // Git follows a file only from a path that `HEAD` has.
+        let is_new = place.absolute.exists() && !repository.is_committed(inner)?;
+        let former =
+            if is_new { call.workspace.path_before_move(path, call.control)? } else { None };
+        let earlier = former.as_deref().map(|it| call.workspace.repository_of(it, call.control));
+        let (repository, inner) = earlier.transpose()?.flatten().unwrap_or((repository, inner));
+        if let Some(former) = &former {
+            answer.note(format!("Its move from {former} is not committed yet."));
+        }
         let most = args.max_results.unwrap_or(DEFAULT_COMMITS).min(MOST_COMMITS);
         let (subject, commits) = match (&args.span_id, args.start_line, args.end_line) {
             (None, None, None) => {

@@ -105,7 +105,7 @@ fn find(call: &Call, given: &str, files: &FilePattern, lookup: &Lookup) -> Resul
             let files = render::paths(&found.unparsed);
             answer.note(format!("The name may also be in {files}, too large to index. Name one in file_pattern to look there."));
         }
-        render::note_passed_over(&mut answer, call, scope, |file| file.language().is_some());
+        render::note_code_passed_over(&mut answer, call, scope);
         if found.timed_out {
             render::note_timeout(&mut answer, call);
         }

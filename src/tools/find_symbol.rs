@@ -99,7 +99,7 @@ impl Tool for FindSymbol {
             }
             super::find_definition::note_gaps(&mut answer, scope, &name, &exact);
             render::note_index(&mut answer, scope);
-            render::note_passed_over(&mut answer, call, scope, |file| file.language().is_some());
+            render::note_code_passed_over(&mut answer, call, scope);
             if scope.must_stop() {
                 render::note_timeout(&mut answer, call);
             } else if shown < total {

@@ -178,7 +178,8 @@ impl ToolRegistry {
         let (name, paths) =
             (name.as_deref(), &arguments::paths_in(&given, &(tool.spec().params)()));
         let only_reads = tool.spec().effect == Effect::ReadOnly;
-        let request = WorkspaceRequest { name, paths, only_reads };
+        let is_undo = tool.spec().name == undo_edit::UndoEdit::NAME;
+        let request = WorkspaceRequest { name, paths, only_reads, is_undo };
         let Chosen { workspace, label } = self.workspaces.choose(&request)?;
         workspace.check_usable()?;
         let (workspaces, caller, limits) = (&*self.workspaces, self.caller, self.limits());

@@ -23,8 +23,7 @@ impl Tool for MoveFile {
     type Arguments = Arguments;
 
     fn call(call: &Call, args: Arguments) -> Result<Answer> {
-        call.wait_for_index();
-        call.edit(args.dry_run, |planner| {
+        call.edit_with_importers(args.dry_run, |planner| {
             let (from, to) = planner.move_entry(&args.file_path, &args.new_path)?;
             planner.describe(Verb::Move, format!("{} to {}", from.relative, to.relative));
             mend_imports(planner, &call.workspace.snapshot(), &from.relative, &to.relative)

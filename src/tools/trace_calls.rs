@@ -99,6 +99,7 @@ impl Tool for TraceCalls {
                 }
             }
             render::note_index(&mut answer, scope);
+            render::note_code_passed_over(&mut answer, call, scope);
             if scope.must_stop() {
                 render::note_timeout(&mut answer, call);
             } else if calls.is_partial {

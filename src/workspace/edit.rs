@@ -16,6 +16,7 @@ use crate::work::Control;
 const ATTEMPTS: usize = 4;
 /// For reading what an edit takes away, and again for finding its uses.
 const BREAKAGE_TIME: Duration = Duration::from_secs(2);
+const MOST_EDIT_TIMES: usize = 1000;
 
 impl WorkspaceAdapter {
     /// Makes the edit that `build` plans. It plans again if a file changes in between.
@@ -50,6 +51,11 @@ impl WorkspaceAdapter {
                 let outcome = self.journal.commit(edit, &lock, control);
                 self.invalidate(&plan);
                 outcome?;
+                let mut times = self.edit_times.lock();
+                times.push_back(Instant::now());
+                if times.len() > MOST_EDIT_TIMES {
+                    times.pop_front();
+                }
             }
             plan.remarks.extend(self.journal.take_notices());
             return Ok(plan);
@@ -75,6 +81,11 @@ impl WorkspaceAdapter {
         let outcome = self.journal.undo(&records, dry_run, control);
         plans.iter().for_each(|plan| self.invalidate(plan));
         outcome?;
+        if !dry_run {
+            let mut times = self.edit_times.lock();
+            let left = times.len().saturating_sub(steps);
+            times.truncate(left);
+        }
         if let Some(first) = plans.first_mut() {
             first.remarks = self.journal.take_notices();
         }

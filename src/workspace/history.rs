@@ -45,6 +45,15 @@ impl WorkspaceAdapter {
         changes::compare(repository, &self.root, changes)
     }
 
+    /// The path that `HEAD` has for a file whose move is not yet committed.
+    pub fn path_before_move(&self, path: &str, control: &Control) -> Result<Option<String>> {
+        let Some(repository) = self.repository("", control)? else { return Ok(None) };
+        let mut changes = repository.uncommitted()?.files;
+        changes.retain(|it| it.after.is_none() || (it.path == path && it.before.is_none()));
+        let files = self.compare(&repository, &changes)?;
+        Ok(files.into_iter().find_map(|file| file.moved_from))
+    }
+
     pub fn glob(&self, pattern: &str) -> Result<Glob> {
         Glob::new(&self.root, pattern)
     }

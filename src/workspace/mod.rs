@@ -12,11 +12,13 @@ mod set;
 mod settings;
 mod testing;
 
+use std::collections::VecDeque;
 use std::path::Path;
 use std::sync::Arc;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use anyhow::{Result, anyhow, ensure};
+use parking_lot::Mutex;
 
 pub use files::{Folder, TextFile};
 pub use set::{Checkout, Chosen, WorkspaceRequest, Workspaces};
@@ -33,6 +35,8 @@ pub struct WorkspaceAdapter {
     index: Arc<Index>,
     vectors: Vectors,
     journal: Journal,
+    /// When this server made each edit here that it has not undone, oldest first.
+    edit_times: Mutex<VecDeque<Instant>>,
     /// The working folder stood in for a workspace, and is no project: `/`, home or `System32`.
     is_accidental: bool,
 }
@@ -61,6 +65,7 @@ impl WorkspaceAdapter {
         Ok(Self {
             vectors: Vectors::new(root.clone(), index.clone(), &settings.data_dir, embedding, scan),
             journal: Journal::new(root.clone(), &settings.cache_dir, &workspace_key(root.path())),
+            edit_times: Mutex::default(),
             index,
             is_accidental: settings.workspaces.is_empty() && fs::is_no_project(root.path()),
             settings,

@@ -145,3 +145,84 @@ fn an_exclusion_may_be_a_range_and_one_that_keeps_nothing_is_named() {
     assert_eq!(project.text("a.py"), "def g(): pass\nf()\nf()\ng()\nf()\n");
     assert!(answer.contains("[exclude kept nothing in b.py.]"), "{answer}");
 }
+
+#[test]
+fn a_folder_given_as_path_narrows_a_search() {
+    let text = "def f(): pass\n";
+    let project = Project::new(&[("a.py", text), ("src/x/b.py", text), ("src/c.txt", text)]);
+    let mut server = project.serve();
+    for (tool, arguments) in [
+        ("grep", json!({"pattern": "def", "path": "src", "glob": "*.py"})),
+        ("find_files", json!({"pattern": "*.py", "path": project.path("src")})),
+        ("find_references", json!({"name": "f", "path": "src/x"})),
+        ("find_function", json!({"name": "f", "file_path": "src/x/b.py"})),
+    ] {
+        let answer = server.ok(tool, arguments);
+        assert!(answer.contains("src/x/b.py") && !answer.contains("Ignored"), "{answer}");
+        assert!(!answer.contains("a.py") && !answer.contains("c.txt"), "{answer}");
+    }
+    let everywhere = json!({"pattern": "*.py", "path": "."});
+    assert_eq!(server.ok("find_files", everywhere), "a.py\nsrc/x/b.py\n");
+    server.error("write_file", json!({"file_path": "a.py", "content": "", "overwrite": false}));
+    assert_eq!(project.text("a.py"), text);
+}
+
+#[test]
+fn an_undo_without_a_workspace_never_passes_over_a_later_edit() {
+    let project = Project::new(&[("a.txt", "old")]);
+    project.commit();
+    project.git(&["worktree", "add", "inner"]);
+    let mut server = project.serve();
+    let write = |workspace| json!({"file_path": "a.txt", "content": "new", "workspace": workspace});
+    let texts = || [project.text("a.txt"), project.text("inner/a.txt")];
+    server.ok("write_file", write(""));
+    server.ok("write_file", write("inner"));
+    assert!(server.error("undo_edit", json!({})).contains("Set workspace"));
+    server.ok("undo_edit", json!({"workspace": "."}));
+    assert_eq!(texts(), ["old", "new"]);
+    server.ok("undo_edit", json!({}));
+    assert_eq!(texts(), ["old", "old"]);
+    let nested = server.ok("write_file", json!({"file_path": "inner/a.txt", "content": "new"}));
+    assert!(nested.contains("(branch inner), reached from"), "{nested}");
+}
+
+#[test]
+fn a_history_follows_a_move_that_is_not_committed() {
+    let project = Project::new(&[("old/a.py", "def f():\n    return 1\n")]);
+    project.commit();
+    let mut server = project.serve();
+    server.ok("move_file", json!({"file_path": "old", "new_path": "new"}));
+    for span_id in ["", "f"] {
+        let history =
+            server.ok("file_history", json!({"file_path": "new/a.py", "span_id": span_id}));
+        assert!(history.contains("1 commit") && history.contains("from old/a.py"), "{history}");
+    }
+}
+
+#[test]
+fn an_edit_of_a_cell_may_only_add_text() {
+    let project = Project::new(&[("a.ipynb", &notebook(&["go()\n", "stop()"]))]);
+    let mut server = project.serve();
+    for (old, new) in [("go(", "go(\"x\""), ("stop()", "stop()\nend()")] {
+        server
+            .ok("string_replace", json!({"file_path": "a.ipynb", "old_str": old, "new_str": new}));
+    }
+    server.ok("replace_in_files", json!({"old_str": "go", "new_str": "ergo", "expected_count": 1}));
+    assert_eq!(project.text("a.ipynb"), notebook(&["ergo(\"x\")\n", "stop()\n", "end()"]));
+}
+
+#[test]
+fn a_notebook_over_the_size_limit_is_named_where_it_could_matter() {
+    let large = notebook(&["from a import f\n"; 100]);
+    let project = Project::new(&[("a.py", "def f(): pass\n"), ("n.ipynb", &large)]);
+    let mut server = project.serve_with(&[("MOATLESS_MAX_FILE_SIZE", "2000")]);
+    for (tool, arguments) in [
+        ("find_function", json!({"function_name": "g"})),
+        ("trace_calls", json!({"name": "f"})),
+        ("move_file", json!({"file_path": "a.py", "new_path": "b.py"})),
+        ("delete_file", json!({"file_path": "b.py"})),
+    ] {
+        let answer = server.ok(tool, arguments);
+        assert!(answer.contains("unreadable: n.ipynb]"), "{answer}");
+    }
+}

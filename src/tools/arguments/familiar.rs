@@ -17,6 +17,9 @@ const PATHS: &[&str] = &["file_path", "directory", "test_path", "file_pattern"];
 const SYNONYMS: &[(&str, &[&str])] = &[
     ("path", PATHS),
     ("glob", &["file_pattern"]),
+    ("file_path", &["file_pattern"]),
+    ("name", &["function_name", "class_name"]),
+    ("span_id", &["span_ids"]),
     ("old_string", &["old_str"]),
     ("old_text", &["old_str"]),
     ("new_string", &["new_str"]),
@@ -34,10 +37,10 @@ pub fn adopt(given: &mut Given, unknown: &mut Vec<(String, Value)>) {
     let mut window = [None, None];
     unknown.retain(|(name, value)| {
         let name = snake_case(name);
-        let meanings = SYNONYMS.iter().find(|it| it.0 == name).map_or(&[][..], |it| it.1);
-        let own = given.names().into_iter().find(|own| *own == name || meanings.contains(own));
-        let is_adopted = match (own, name.as_str()) {
-            (Some(own), _) => given.offer(own, value),
+        let is_adopted = match (meaning(given, &name, value), name.as_str()) {
+            (Some(own), _) if given.offer(own, value) => true,
+            (_, "path") => value.as_str().is_some_and(|folder| narrow_glob(given, folder)),
+            (None, "overwrite") if given.takes("new_path") => switch(value) == Some(false),
             (None, "replace_all") if given.takes("occurrence") => {
                 switch(value).is_some_and(|is_on| !is_on || given.offer("occurrence", &0.into()))
             }
@@ -60,6 +63,37 @@ pub fn adopt(given: &mut Given, unknown: &mut Vec<(String, Value)>) {
         given.offer("start_line", &first.into());
         given.offer("end_line", &last.into());
     }
+}
+
+/// The tool's own argument that `name` stands for.
+fn meaning(given: &Given, name: &str, value: &Value) -> Option<&'static str> {
+    let text = value.as_str().unwrap_or_default();
+    // A tool that takes both a file and a glob gets a `path` as the one that it looks like.
+    let first_choice = match name {
+        "path" if given.get("line").is_some() || location(text).is_some() => "file_path",
+        "path" if looks_like_folder(text) || Glob::is_pattern(text) => "file_pattern",
+        _ => name,
+    };
+    let meanings = SYNONYMS.iter().find(|it| it.0 == name).map_or(&[][..], |it| it.1);
+    let names = given.names();
+    let first = names.iter().find(|own| **own == first_choice);
+    first.or_else(|| names.iter().find(|own| meanings.contains(own))).copied()
+}
+
+/// Other tools take a folder beside a glob. Joins them, and says whether that was possible.
+fn narrow_glob(given: &mut Given, folder: &str) -> bool {
+    let name = if given.takes("file_pattern") { "file_pattern" } else { "pattern" };
+    let glob = given.get(name).and_then(Value::as_str);
+    let glob = glob.filter(|it| Glob::is_pattern(it) && !it.starts_with(['!', '/']));
+    let Some(glob) = glob.filter(|_| looks_like_folder(folder)) else { return false };
+    let any_depth = if glob.contains('/') { "" } else { "**/" };
+    let joined = format!("{}/{any_depth}{glob}", folder.trim_end_matches('/'));
+    given.replace(name, joined.into());
+    true
+}
+
+fn looks_like_folder(path: &str) -> bool {
+    !path.is_empty() && !file_name(path).trim_start_matches('.').contains('.')
 }
 
 /// Takes `:line` or `:start-end` off a path, and passes it to the arguments for lines.
@@ -135,6 +169,8 @@ pub fn may_change_meaning(name: &str, value: &Value) -> bool {
     let is_weighty = || WEIGHTY_WORDS.split(' ').any(|word| name.split('_').any(|it| it == word));
     match value {
         Value::Null => false,
+        // This switch forbids something when it is off.
+        _ if name == "overwrite" => true,
         Value::Bool(is_on) => *is_on,
         Value::Number(_) => true,
         Value::String(text) if text.trim().parse::<f64>().is_ok() => true,

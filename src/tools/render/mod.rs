@@ -12,7 +12,8 @@ use std::ops::RangeInclusive;
 pub use change::{diff, headline, outcome};
 pub use comment::comment_above;
 pub use notes::{
-    note_index, note_passed_over, note_target, note_timeout, note_unreadable, paths, searched,
+    note_code_passed_over, note_index, note_passed_over, note_target, note_timeout,
+    note_unreadable, paths, searched,
 };
 pub use packages::note_package;
 

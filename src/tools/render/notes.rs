@@ -4,6 +4,7 @@ use crate::fs::{Glob, is_within};
 use crate::index::File;
 use crate::search::Scope;
 use crate::search::references::{Query, Target};
+use crate::syntax::container_name;
 use crate::text::{self, clip, count};
 use crate::tools::{Answer, Call};
 
@@ -30,6 +31,12 @@ const NAMED: usize = 2;
 /// "a.c, b.c and 3 more"
 pub fn paths(files: &[File]) -> String {
     text::first_few(files.iter().map(|file| file.path()), NAMED)
+}
+
+/// For answers that only source files, components and notebooks could change.
+pub fn note_code_passed_over(answer: &mut Answer, call: &Call, scope: &Scope) {
+    let is_code = |file: &File| file.language().is_some() || container_name(file.path()).is_some();
+    note_passed_over(answer, call, scope, is_code);
 }
 
 pub fn note_passed_over(

@@ -21,6 +21,7 @@ pub struct WorkspaceRequest<'a> {
     /// Every path among the other arguments.
     pub paths: &'a [String],
     pub only_reads: bool,
+    pub is_undo: bool,
 }
 
 pub struct Chosen {
@@ -53,7 +54,11 @@ impl Workspaces {
             return Ok(Chosen { workspace: self.wake(self.first().path(), None)?, label: None });
         }
         let all = self.checkouts();
-        let named = name.map_or(Ok(&all[0]), |name| by_name(&all, name))?;
+        let named = match name {
+            Some(name) => by_name(&all, name)?,
+            None if request.is_undo => self.last_edited(&all)?,
+            None => &all[0],
+        };
         let homes = absolute.iter().filter_map(|path| holding(&all, named, Path::new(path)));
         let mut homes: Vec<&Checkout> = homes.collect();
         // An edit does not guess between its workspace and a path that contradicts it.
@@ -67,8 +72,34 @@ impl Workspaces {
             );
         }
         let is_plain = chosen.folder == all[0].folder && request.only_reads && name.is_none();
-        let label = (all.len() > 1 && !is_plain).then(|| format!("In {chosen}."));
+        // A relative path may lead into a worktree that is nested in the chosen one.
+        let inner = relative.iter().filter_map(|it| holding(&all, chosen, &chosen.folder.join(it)));
+        let mut inner = inner.filter(|it| it.folder != chosen.folder);
+        let label = match inner.find(|it| it.folder.starts_with(&chosen.folder)) {
+            Some(inner) => Some(format!("In {inner}, reached from {chosen}.")),
+            None => (all.len() > 1 && !is_plain).then(|| format!("In {chosen}.")),
+        };
         Ok(Chosen { workspace: self.wake(&chosen.folder, None)?, label })
+    }
+
+    /// Where an undo that names no workspace works. Agents in several worktrees may share a server,
+    /// so it does not guess between the default's last edit and a later one elsewhere.
+    fn last_edited<'a>(&self, all: &'a [Checkout]) -> Result<&'a Checkout> {
+        let state = self.state.lock();
+        let last_edit = |checkout: &Checkout| {
+            let there = state.opened.iter().filter(|it| it.adapter.path() == checkout.folder);
+            there.filter_map(|it| it.adapter.edit_times.lock().back().copied()).max()
+        };
+        let mut edited: Vec<_> = all.iter().filter_map(|it| Some((last_edit(it)?, it))).collect();
+        edited.sort_by_key(|(time, _)| *time);
+        match edited[..] {
+            [(_, only)] => Ok(only),
+            [.., (_, before), (_, last)] if last.folder != all[0].folder => bail!(
+                "the last edit was in {last}, and an earlier one in {before}. Nothing was changed. \
+                 Set workspace to the one meant."
+            ),
+            _ => Ok(&all[0]),
+        }
     }
 
     /// The roots, the default first, then their other worktrees as git has them now.
