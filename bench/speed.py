@@ -46,6 +46,10 @@ def look_up(server: Server, name: str, path: str) -> None:
     require(path in server.call("find_function", function_name=name), f"{name} was not found")
 
 
+def ask_about(server: Server, tool: str, name: str, path: str) -> None:
+    require(path in server.call(tool, name=name), f"{tool} did not find {name}")
+
+
 def grep(server: Server, pattern: str, path: str) -> None:
     answer = server.call("grep", pattern=pattern)
     require(path in answer or "There are more" in answer, f"{pattern} was not found")
@@ -96,6 +100,8 @@ def measure(binary: Path, tree: Path, scratch: Path) -> dict[str, str]:
         ms["`semantic_search`"] = median_ms(
             lambda name, _: server.call("semantic_search", query=name.replace("_", " ")), probes
         )
+        for tool in ("find_references", "trace_calls"):
+            ms[f"`{tool}`"] = median_ms(partial(ask_about, server, tool), probes)
         ms["Outside edit to answer"] = edit_and_ask_ms(server, tree)
         size = server.call("workspace_info").split("files: ")[1].splitlines()[0]
         megabytes = {"Heap": server.memory_mb(), "Peak resident": server.memory_mb("VmHWM")}

@@ -60,7 +60,8 @@ fn read(segment: &Segment) {
     for chunk in segment.chunks() {
         black_box((chunk.kind(), chunk.definition()));
     }
-    for (term, _) in segment.terms_from("") {
-        black_box(segment.postings(&String::from_utf8_lossy(term)).count());
+    let mut terms = segment.terms().read_all();
+    while let Some((term, _)) = terms.advance() {
+        black_box(segment.terms().postings_of(term).count());
     }
 }

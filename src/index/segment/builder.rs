@@ -107,7 +107,7 @@ impl Builder {
             for (chunk, old_index) in old.chunks.of(segment.chunks()).iter().zip(old.chunks.range())
             {
                 new_chunks[old_index] = Some(self.chunks.len() as u32);
-                self.chunks.push(StoredChunk { doc: number, ..*chunk });
+                self.chunks.push(*chunk);
             }
             self.docs.push(Doc {
                 stamp: stamp.0,
@@ -127,8 +127,9 @@ impl Builder {
                 Some(Name { doc: (*new_docs.get(name.doc as usize)?)?, ..*name })
             }),
         );
-        for (term, postings) in segment.terms_from("") {
-            let moved = super::read_postings(postings).filter_map(|posting| {
+        let mut terms = segment.terms().read_all();
+        while let Some((term, postings)) = terms.advance() {
+            let moved = postings.filter_map(|posting| {
                 Some(Posting { chunk: (*new_chunks.get(posting.chunk as usize)?)?, ..posting })
             });
             self.vocabulary.extend(term, moved);
@@ -139,15 +140,16 @@ impl Builder {
         self.names.sort_unstable();
         self.names.dedup();
         let terms = self.vocabulary.encode();
+        let terms = terms.written();
         let sections: [&[u8]; format::SECTIONS] = [
             bytemuck::cast_slice(&self.docs),
             bytemuck::cast_slice(&self.chunks),
             bytemuck::cast_slice(&self.grams),
             &self.blobs,
             bytemuck::cast_slice(&self.names),
-            bytemuck::cast_slice(&terms.terms),
-            &terms.text,
-            &terms.postings,
+            bytemuck::cast_slice(terms.blocks),
+            terms.text,
+            terms.postings,
         ];
         let mut end = size_of::<Header>();
         let spans = sections.map(|section| {
@@ -222,7 +224,6 @@ impl Builder {
             }
             doc.term_count += term_count;
             self.chunks.push(StoredChunk {
-                doc: self.docs.len() as u32,
                 start_line: chunk.start_line,
                 end_line: chunk.end_line,
                 bytes: Span::new(lines.range(chunk.start_line, chunk.end_line)),

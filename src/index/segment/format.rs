@@ -4,10 +4,11 @@ use std::ops::Range;
 
 use bytemuck::{Pod, Zeroable};
 
+pub use super::terms::Posting;
 use crate::syntax::{self, Definition, Kind, Testing};
 
 /// Raise it when the layout changes, or what is derived from a file's text.
-const FORMAT_VERSION: u32 = 2;
+const FORMAT_VERSION: u32 = 3;
 /// A segment from any other version is rebuilt.
 pub const VERSION: [u32; 2] = [FORMAT_VERSION, syntax::EXTRACTOR_VERSION];
 pub const MAGIC: [u8; 8] = *b"moatseg\n";
@@ -25,8 +26,8 @@ pub enum Section {
     Blobs,
     /// `[Name]`, sorted
     Names,
-    /// `[Term]`, sorted by text
-    Terms,
+    /// `[Block]`
+    TermBlocks,
     TermText,
     Postings,
 }
@@ -89,7 +90,6 @@ impl Doc {
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]
 #[repr(C)]
 pub struct StoredChunk {
-    pub doc: u32,
     pub start_line: u32,
     pub end_line: u32,
     pub bytes: Span,
@@ -127,45 +127,6 @@ pub struct Name {
     pub doc: u32,
 }
 
-/// Where a term's text and postings end. They start where those of the one before end.
-#[derive(Clone, Copy, Default, Pod, Zeroable)]
-#[repr(C)]
-pub struct Term {
-    pub text_end: u32,
-    pub postings_end: u32,
-}
-
-/// How one term occurs in one chunk.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Posting {
-    pub chunk: u32,
-    pub in_code: u8,
-    pub in_prose: u8,
-    pub fields: u8,
-}
-
-impl Posting {
-    /// In the name of the chunk's definition.
-    pub const NAME: u8 = 1;
-    /// In the name of what that definition belongs to.
-    pub const SCOPE: u8 = 2;
-    /// In the name of any definition that starts in the chunk.
-    pub const OUTLINE: u8 = 4;
-    /// In the file's path; set on its first chunk.
-    pub const PATH: u8 = 8;
-
-    pub fn write(self, previous_chunk: u32, out: &mut Vec<u8>) {
-        write_varint(self.chunk - previous_chunk, out);
-        out.extend([self.in_code, self.in_prose.min(15) << 4 | self.fields]);
-    }
-
-    pub fn read(previous_chunk: u32, input: &mut &[u8]) -> Option<Self> {
-        let chunk = previous_chunk.checked_add(read_varint(input)?)?;
-        let &[in_code, packed] = input.split_off(..2)? else { return None };
-        Some(Self { chunk, in_code, in_prose: packed >> 4, fields: packed & 15 })
-    }
-}
-
 impl Span {
     pub fn new(range: Range<usize>) -> Self {
         Self { start: range.start as u32, len: range.len() as u32 }
@@ -196,49 +157,64 @@ pub fn name_hash(name: &str) -> u32 {
 const DECLARATION: u8 = 0x80;
 const SAME_SCOPE: u8 = 0x40;
 
+/// Each number is stored as a difference that is small, and often zero. One byte tells which are not.
 pub fn write_definitions(definitions: &[Definition], out: &mut Vec<u8>) {
-    let mut scope = "";
+    let mut previous = Previous::default();
     for definition in definitions {
-        let is_same_scope = std::mem::replace(&mut scope, &definition.scope) == definition.scope;
+        let Definition { name, scope, bytes, name_bytes, start_line, .. } = definition;
+        let is_same_scope = previous.scope == scope;
         let flag = |flag: u8, is_set: bool| if is_set { flag } else { 0 };
         let flags = flag(DECLARATION, definition.is_declaration) | flag(SAME_SCOPE, is_same_scope);
         out.push(definition.kind as u8 | flags);
-        for text in [&definition.scope, &definition.name].into_iter().skip(is_same_scope.into()) {
+        for text in [scope, name].into_iter().skip(is_same_scope.into()) {
             write_text(text, out);
         }
+        write_varint(bytes.len() as u32, out);
+        let parent = definition.parent.map_or(0, |parent| parent + 1);
+        let now = Previous { scope, parent, start: bytes.start as u32, start_line: *start_line };
         let numbers = [
-            definition.parent.map_or(0, |parent| parent + 1),
-            definition.bytes.start as u32,
-            definition.bytes.len() as u32,
-            definition.name_bytes.start.wrapping_sub(definition.bytes.start) as u32,
-            (definition.name_bytes.len() as u32) << 2 | definition.testing as u32,
-            definition.start_line,
-            definition.start_line.wrapping_sub(definition.comment_line),
-            definition.name_line.wrapping_sub(definition.start_line),
-            definition.end_line.wrapping_sub(definition.start_line),
+            now.parent ^ previous.parent,
+            now.start.wrapping_sub(previous.start),
+            start_line.wrapping_sub(previous.start_line) ^ 1,
+            name_bytes.start.wrapping_sub(bytes.start) as u32,
+            ((name_bytes.len() ^ name.len()) as u32) << 2 | definition.testing as u32,
+            start_line.wrapping_sub(definition.comment_line),
+            definition.name_line.wrapping_sub(*start_line),
+            definition.end_line.wrapping_sub(*start_line),
         ];
-        numbers.into_iter().for_each(|number| write_varint(number, out));
+        out.push(numbers.iter().rfold(0, |present, it| present << 1 | u8::from(*it != 0)));
+        numbers.into_iter().filter(|it| *it != 0).for_each(|it| write_varint(it, out));
+        previous = now;
     }
 }
 
 pub fn read_definitions(mut input: &[u8]) -> impl Iterator<Item = Definition<&str>> {
-    let mut scope = "";
+    let mut previous = Previous::default();
     std::iter::from_fn(move || {
         let tag = *input.split_off_first()?;
-        if tag & SAME_SCOPE == 0 {
-            scope = read_text(&mut input)?;
-        }
-        let name = read_text(&mut input)?;
-        let mut number = || read_varint(&mut input);
-        let (parent, start, len) = (number()?, number()?, number()?);
-        let (name_start, packed, start_line) = (number()?, number()?, number()?);
+        let scope = if tag & SAME_SCOPE == 0 { read_text(&mut input)? } else { previous.scope };
+        let (name, len) = (read_text(&mut input)?, read_varint(&mut input)?);
+        let mut present = *input.split_off_first()?;
+        let mut number = || {
+            let is_present = present & 1 == 1;
+            present >>= 1;
+            if is_present { read_varint(&mut input) } else { Some(0) }
+        };
+        previous = Previous {
+            scope,
+            parent: previous.parent ^ number()?,
+            start: previous.start.wrapping_add(number()?),
+            start_line: previous.start_line.wrapping_add(number()? ^ 1),
+        };
+        let Previous { parent, start, start_line, .. } = previous;
+        let (name_start, packed) = (start.wrapping_add(number()?), number()?);
         Some(Definition {
             name,
             scope,
             kind: *Kind::ALL.get(usize::from(tag & !(DECLARATION | SAME_SCOPE)))?,
             parent: parent.checked_sub(1),
             bytes: Span { start, len }.range(),
-            name_bytes: Span { start: start.wrapping_add(name_start), len: packed >> 2 }.range(),
+            name_bytes: Span { start: name_start, len: (packed >> 2) ^ name.len() as u32 }.range(),
             testing: Testing::ALL[packed as usize & 3],
             start_line,
             comment_line: start_line.wrapping_sub(number()?),
@@ -247,6 +223,16 @@ pub fn read_definitions(mut input: &[u8]) -> impl Iterator<Item = Definition<&st
             is_declaration: tag & DECLARATION != 0,
         })
     })
+}
+
+/// What a stored definition is told apart from.
+#[derive(Clone, Copy, Default)]
+struct Previous<'a> {
+    scope: &'a str,
+    /// One more than its parent's index; 0 for none.
+    parent: u32,
+    start: u32,
+    start_line: u32,
 }
 
 pub fn write_title(chunk: u32, scope: &str, name: &str, out: &mut Vec<u8>) {
@@ -263,16 +249,24 @@ pub fn read_titles(mut input: &[u8]) -> impl Iterator<Item = (u32, (&str, &str))
 }
 
 fn write_text(text: &str, out: &mut Vec<u8>) {
-    write_varint(text.len() as u32, out);
-    out.extend_from_slice(text.as_bytes());
+    write_bytes(text.as_bytes(), out);
 }
 
 fn read_text<'a>(input: &mut &'a [u8]) -> Option<&'a str> {
-    let len = read_varint(input)? as usize;
-    std::str::from_utf8(input.split_off(..len)?).ok()
+    std::str::from_utf8(read_bytes(input)?).ok()
 }
 
-fn write_varint(mut number: u32, out: &mut Vec<u8>) {
+pub(super) fn write_bytes(bytes: &[u8], out: &mut Vec<u8>) {
+    write_varint(bytes.len() as u32, out);
+    out.extend_from_slice(bytes);
+}
+
+pub(super) fn read_bytes<'a>(input: &mut &'a [u8]) -> Option<&'a [u8]> {
+    let len = read_varint(input)? as usize;
+    input.split_off(..len)
+}
+
+pub(super) fn write_varint(mut number: u32, out: &mut Vec<u8>) {
     while number >= 0x80 {
         out.push(number as u8 | 0x80);
         number >>= 7;
@@ -280,7 +274,8 @@ fn write_varint(mut number: u32, out: &mut Vec<u8>) {
     out.push(number as u8);
 }
 
-fn read_varint(input: &mut &[u8]) -> Option<u32> {
+#[inline]
+pub(super) fn read_varint(input: &mut &[u8]) -> Option<u32> {
     let mut number = 0;
     for shift in [0, 7, 14, 21, 28] {
         let byte = *input.split_off_first()?;

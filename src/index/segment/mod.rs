@@ -3,6 +3,7 @@
 mod builder;
 pub mod format;
 mod mapping;
+mod terms;
 mod vocabulary;
 
 use std::path::{Path, PathBuf};
@@ -11,8 +12,9 @@ use bytemuck::Pod;
 use xxhash_rust::xxh3::xxh3_64;
 
 pub use builder::{Builder, LARGEST_PARSED, text_hash};
-use format::{Doc, Header, Name, Posting, Section, StoredChunk, Term};
+use format::{Doc, Header, Name, Section, StoredChunk};
 use mapping::Mapping;
+use terms::Terms;
 
 use crate::syntax::Definition;
 
@@ -99,32 +101,12 @@ impl Segment {
         names[from..].iter().take_while(move |entry| entry.hash == hash).map(|entry| entry.doc)
     }
 
-    /// In the order of their chunks.
-    pub fn postings(&self, term: &str) -> impl Iterator<Item = Posting> + use<'_> {
-        let found = self.terms_from(term).next().filter(|(text, _)| *text == term.as_bytes());
-        read_postings(found.map_or(&[], |(_, postings)| postings))
-    }
-
-    /// The terms from `first` on, in order, each with its encoded postings.
-    pub fn terms_from(&self, first: &str) -> impl Iterator<Item = (&[u8], &[u8])> + use<'_> {
-        let terms = self.section::<Term>(Section::Terms);
-        let (text, postings) = (self.section(Section::TermText), self.section(Section::Postings));
-        let entry = move |at: usize| {
-            let (start, end) =
-                (at.checked_sub(1).map_or_else(Term::default, |at| terms[at]), terms[at]);
-            (
-                text.get(start.text_end as usize..end.text_end as usize).unwrap_or_default(),
-                postings
-                    .get(start.postings_end as usize..end.postings_end as usize)
-                    .unwrap_or_default(),
-            )
-        };
-        let (mut low, mut high) = (0, terms.len());
-        while low < high {
-            let middle = low.midpoint(high);
-            if entry(middle).0 < first.as_bytes() { low = middle + 1 } else { high = middle }
+    pub fn terms(&self) -> Terms<'_> {
+        Terms {
+            blocks: self.section(Section::TermBlocks),
+            text: self.section(Section::TermText),
+            postings: self.section(Section::Postings),
         }
-        (low..terms.len()).map(entry)
     }
 
     fn checked(bytes: Bytes) -> Option<Self> {
@@ -149,11 +131,4 @@ impl Bytes {
             Self::Mapped { map, .. } => map.bytes(),
         }
     }
-}
-
-fn read_postings(mut encoded: &[u8]) -> impl Iterator<Item = Posting> {
-    let mut chunk = 0;
-    std::iter::from_fn(move || {
-        Posting::read(chunk, &mut encoded).inspect(|next| chunk = next.chunk)
-    })
 }

@@ -5,7 +5,8 @@ use std::hash::{Hash, Hasher};
 
 use foldhash::HashMap;
 
-use super::format::{Posting, Span, Term};
+use super::format::{Posting, Span};
+use super::terms::TermWriter;
 use crate::text::words;
 
 #[derive(Default)]
@@ -19,13 +20,6 @@ pub struct Vocabulary {
     /// For each term: the chunk that it last occurred in, and that posting's index.
     latest: Vec<(u32, u32)>,
     postings: Vec<(u32, Posting)>,
-}
-
-/// The sections that hold terms.
-pub struct Encoded {
-    pub terms: Vec<Term>,
-    pub text: Vec<u8>,
-    pub postings: Vec<u8>,
 }
 
 impl Vocabulary {
@@ -68,7 +62,7 @@ impl Vocabulary {
         }
     }
 
-    pub fn encode(self) -> Encoded {
+    pub fn encode(self) -> TermWriter {
         let Self { ids, postings, .. } = self;
         // A counting sort by term, which keeps each term's chunks in order.
         let mut ends = vec![0_u32; ids.len() + 1];
@@ -83,15 +77,9 @@ impl Vocabulary {
         let mut sorted: Vec<(u64, &[u8], usize)> =
             ids.iter().map(|(text, id)| (sort_prefix(text), &**text, *id as usize)).collect();
         sorted.sort_unstable();
-        let mut out = Encoded { terms: Vec::new(), text: Vec::new(), postings: Vec::new() };
+        let mut out = TermWriter::default();
         for (_, text, id) in sorted {
-            let mut previous = 0;
-            for posting in &grouped[starts[id] as usize..ends[id] as usize] {
-                posting.write(std::mem::replace(&mut previous, posting.chunk), &mut out.postings);
-            }
-            out.text.extend_from_slice(text);
-            let (text_end, postings_end) = (out.text.len() as u32, out.postings.len() as u32);
-            out.terms.push(Term { text_end, postings_end });
+            out.push(text, &grouped[starts[id] as usize..ends[id] as usize]);
         }
         out
     }
@@ -170,8 +158,8 @@ mod tests {
             let postings = chunks.map(|chunk| Posting { chunk, ..Posting::default() });
             vocabulary.extend(b"term", postings.into_iter());
         }
-        let encoded = vocabulary.encode().postings;
-        let chunks = super::super::read_postings(&encoded).map(|posting| posting.chunk);
+        let encoded = vocabulary.encode();
+        let chunks = encoded.written().postings_of(b"term").map(|posting| posting.chunk);
         assert_eq!(chunks.collect::<Vec<_>>(), [0, 5, 7]);
     }
 }

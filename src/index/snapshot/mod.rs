@@ -133,7 +133,7 @@ impl Snapshot {
     pub fn hits(&self, term: &str) -> impl Iterator<Item = Hit<'_>> {
         self.segments.iter().flat_map(move |Live { segment, owners, chunk_ends, .. }| {
             let (chunks, mut file, mut own) = (segment.chunks(), NOBODY, 0..0);
-            segment.postings(term).filter_map(move |posting| {
+            segment.terms().postings_of(term.as_bytes()).filter_map(move |posting| {
                 if !own.contains(&posting.chunk) {
                     let doc = chunk_ends.partition_point(|&end| end <= posting.chunk);
                     let start = doc.checked_sub(1).map_or(0, |before| chunk_ends[before]);
