@@ -26,13 +26,34 @@ impl Requirement {
     }
 
     pub fn is_met_by(&self, filter: &[u64]) -> bool {
+        let mut only = vec![(0, filter)];
+        self.sift(&mut only);
+        !only.is_empty()
+    }
+
+    /// Keeps the filters that meet it. Each comes with a number, and the numbers ascend.
+    pub fn sift(&self, filters: &mut Vec<(u32, &[u64])>) {
         match self {
             Self::Gram(hash) => {
-                let word = filter.get((*hash as usize / 64) & filter.len().wrapping_sub(1));
-                word.is_some_and(|word| word >> (hash % 64) & 1 == 1)
+                let has_gram = |(_, filter): &(u32, &[u64])| {
+                    let word = filter.get((*hash as usize / 64) & filter.len().wrapping_sub(1));
+                    word.is_some_and(|word| word >> (hash % 64) & 1 == 1)
+                };
+                // Each test misses the processor's cache. With no branch between them, they overlap.
+                let mut passed = filters.iter().map(has_gram).collect::<Vec<_>>().into_iter();
+                filters.retain(|_| passed.next() == Some(true));
             }
-            Self::All(parts) => parts.iter().all(|part| part.is_met_by(filter)),
-            Self::Any(parts) => parts.iter().any(|part| part.is_met_by(filter)),
+            Self::All(parts) => parts.iter().for_each(|part| part.sift(filters)),
+            Self::Any(parts) => {
+                let mut untaken = std::mem::take(filters);
+                for part in parts {
+                    let mut passed = untaken.clone();
+                    part.sift(&mut passed);
+                    untaken.retain(|(id, _)| passed.binary_search_by_key(id, |it| it.0).is_err());
+                    filters.append(&mut passed);
+                }
+                filters.sort_unstable_by_key(|(id, _)| *id);
+            }
         }
     }
 }

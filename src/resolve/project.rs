@@ -1,6 +1,6 @@
 //! A snapshot as the languages' module rules see it.
 
-use std::cell::{OnceCell, RefCell};
+use std::cell::RefCell;
 use std::sync::Arc;
 
 use foldhash::HashMap;
@@ -13,13 +13,12 @@ use crate::syntax::program::{Import, Project};
 
 pub(super) struct Tree<'a> {
     snapshot: &'a Snapshot,
-    by_name: OnceCell<HashMap<&'a str, Vec<&'a str>>>,
     manifests: RefCell<HashMap<u32, Option<Arc<Value>>>>,
 }
 
 impl<'a> Tree<'a> {
     pub fn new(snapshot: &'a Snapshot) -> Self {
-        Self { snapshot, by_name: OnceCell::new(), manifests: RefCell::default() }
+        Self { snapshot, manifests: RefCell::default() }
     }
 }
 
@@ -38,14 +37,7 @@ impl Project for Tree<'_> {
     }
 
     fn files_named(&self, name: &str) -> Vec<String> {
-        let by_name = self.by_name.get_or_init(|| {
-            let mut by_name: HashMap<_, Vec<_>> = HashMap::default();
-            for path in self.snapshot.files().map(|file| file.path()) {
-                by_name.entry(fs::file_name(path)).or_default().push(path);
-            }
-            by_name
-        });
-        by_name.get(name).into_iter().flatten().map(|path| (*path).to_owned()).collect()
+        self.snapshot.named(name).map(|file| file.path().to_owned()).collect()
     }
 
     fn imports(&self, path: &str) -> Vec<Import> {

@@ -14,9 +14,9 @@ pub use file::{Facts, File, Source};
 use super::catalog::Version;
 use super::grams::Requirement;
 use super::segment::Segment;
-use super::segment::format::{Doc, Posting, StoredChunk};
+use super::segment::format::{Doc, Posting, StoredChunk, name_hash};
 use super::{Freshness, Role};
-use crate::fs::Root;
+use crate::fs::{Root, file_name};
 
 const NOBODY: u32 = u32::MAX;
 
@@ -36,6 +36,8 @@ pub struct Snapshot {
     progress: (u64, u64),
     totals: Totals,
     census: OnceLock<Census>,
+    /// The hash of each file's name with its id, in order.
+    by_name: OnceLock<Vec<(u32, u32)>>,
     suspects: Arc<Mutex<Vec<String>>>,
     was_found_stale: AtomicBool,
 }
@@ -106,17 +108,31 @@ impl Snapshot {
         ids.map(|id| self.file(id))
     }
 
+    /// The files with this name, in any folder.
+    pub fn named<'a>(&'a self, name: &str) -> impl Iterator<Item = File<'a>> {
+        let by_name = self.by_name.get_or_init(|| {
+            let keyed = self.files().map(|file| (name_hash(file_name(file.path())), file.id));
+            let mut by_name: Vec<_> = keyed.collect();
+            by_name.sort_unstable();
+            by_name
+        });
+        let hash = name_hash(name);
+        let from = by_name[by_name.partition_point(|(other, _)| *other < hash)..].iter();
+        let alike = from.take_while(move |(other, _)| *other == hash).map(|(_, id)| self.file(*id));
+        alike.filter(move |file| file_name(file.path()) == name)
+    }
+
     /// The files whose text may meet `requirement`, those not indexed yet included.
     pub fn candidates(&self, requirement: &Requirement) -> Vec<File<'_>> {
         let mut ids = self.unindexed.clone();
         for Live { segment, owners, .. } in &self.segments {
-            let may_match = |doc: &Doc| {
-                doc.flags & Doc::TEXT != 0 && requirement.is_met_by(segment.grams_of(doc))
-            };
-            let docs = segment.docs().iter().zip(owners);
-            ids.extend(
-                docs.filter(|(doc, owner)| **owner != NOBODY && may_match(doc)).map(|(_, id)| id),
-            );
+            let docs = (0..).zip(segment.docs()).zip(owners);
+            let live =
+                docs.filter(|((_, doc), owner)| **owner != NOBODY && doc.flags & Doc::TEXT != 0);
+            let mut filters =
+                live.map(|((number, doc), _)| (number, segment.grams_of(doc))).collect();
+            requirement.sift(&mut filters);
+            ids.extend(filters.iter().map(|(number, _)| owners[*number as usize]));
         }
         self.sorted(ids)
     }

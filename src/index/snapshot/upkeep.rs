@@ -31,6 +31,7 @@ impl Snapshot {
             progress: (0, 0),
             totals: Totals::default(),
             census: Default::default(),
+            by_name: Default::default(),
             suspects,
             was_found_stale: false.into(),
         };
@@ -128,6 +129,7 @@ impl Snapshot {
     }
 
     fn renumber(&mut self, from: u32, by: i32) {
+        self.by_name.take();
         let owners = self.segments.iter_mut().map(|live| &mut live.owners);
         let lists = owners.chain([&mut self.unindexed, &mut self.unparsed, &mut self.passed_over]);
         for id in lists.flatten().filter(|id| (from..NOBODY).contains(id)) {
