@@ -12,6 +12,7 @@ use super::tracker::Tracker;
 use super::{Snapshot, updater};
 use crate::fs::{Root, watch};
 use crate::git;
+use crate::work::parallel;
 
 /// How long calls wait for a few files that another thread is parsing. After that they go on
 /// without those files' facts.
@@ -82,9 +83,14 @@ impl Shared {
         }
         let new_tracker = || Tracker::new(&self.root, watch::start(&self.root, self.watch).into());
         let suspects = std::mem::take(&mut *self.suspects.lock());
-        tracker.get_or_insert_with(new_tracker).update(catalog, suspects, is_for_call);
+        let scan =
+            || tracker.get_or_insert_with(new_tracker).update(catalog, suspects, is_for_call);
         if is_first {
-            self.load(catalog);
+            let stored = parallel::beside(scan, || self.cache.load(|_| false));
+            stored.into_iter().for_each(|segment| catalog.adopt(segment));
+            self.borrow(catalog);
+        } else {
+            scan();
         }
         if catalog.revision != revision {
             self.changed.notify_all();
@@ -114,9 +120,8 @@ impl Shared {
         snapshot.get_or_insert_with(new).clone()
     }
 
-    /// Takes in what the cache has and, for the files that it lacks, what other worktrees' caches have.
-    fn load(&self, catalog: &mut Catalog) {
-        self.cache.load(|_| false).into_iter().for_each(|segment| catalog.adopt(segment));
+    /// Takes in what other worktrees' caches have, for the files that this one's lacks.
+    fn borrow(&self, catalog: &mut Catalog) {
         let mut lenders = 0;
         for other in git::counterparts(self.root.path()) {
             if lenders == MOST_LENDERS || catalog.waiting.values().all(|it| !it.earlier.is_empty())

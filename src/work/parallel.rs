@@ -54,6 +54,18 @@ pub fn filter_map_until<'a, T: Sync, R: Send>(
     (results, next.into_inner().min(items.len()))
 }
 
+/// Runs `other` while this thread does `own`, or afterwards if no thread can be had.
+pub fn beside<R: Send>(own: impl FnOnce(), other: impl Fn() -> R + Sync) -> R {
+    std::thread::scope(|scope| {
+        let helper = std::thread::Builder::new().spawn_scoped(scope, &other);
+        own();
+        match helper {
+            Ok(helper) => helper.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)),
+            Err(_) => other(),
+        }
+    })
+}
+
 /// The right to one helper thread. All maps share a limit, past which a caller works alone.
 struct Helper;
 
