@@ -1,6 +1,7 @@
 //! Answering MCP requests.
 
 use std::sync::Arc;
+use std::time::{Duration, Instant};
 
 use rmcp::model::{
     CallToolRequestParams, CallToolResponse, CallToolResult, ContentBlock, GetPromptRequestParams,
@@ -17,7 +18,10 @@ use super::queue::{Queue, Ticket};
 use super::roots::Roots;
 use super::{instructions, prompts, resources};
 use crate::tools::{Effect, Spec, ToolRegistry};
-use crate::work::{Control, Progress};
+use crate::work::{Control, Progress, release_memory};
+
+/// A call this long may have freed much memory, and handing that back costs little beside it.
+const LONG_CALL: Duration = Duration::from_millis(100);
 
 pub struct Handler {
     pub registry: Arc<ToolRegistry>,
@@ -162,7 +166,11 @@ async fn queued<T: Send + 'static>(
     context: &RequestContext<RoleServer>,
     work: impl FnOnce(&Control) -> T + Send + 'static,
 ) -> Result<T, ErrorData> {
+    let started = Instant::now();
     let outcome = ticket.run(context.ct.cancelled(), supervised(context, work)).await;
+    if started.elapsed() > LONG_CALL {
+        tokio::task::spawn_blocking(release_memory);
+    }
     outcome
         .unwrap_or_else(|| Err(ErrorData::internal_error("Error: the call was cancelled.", None)))
 }

@@ -33,6 +33,14 @@ impl Mapping {
         &self.map
     }
 
+    /// Takes the pages out of this process's memory. Those that are read again come back from the
+    /// system's cache of the file.
+    pub fn release_pages(&self) {
+        #[cfg(unix)]
+        // SAFETY: the map is a read-only view of a file, so its bytes stay the same.
+        let _ = unsafe { self.map.unchecked_advise(memmap2::UncheckedAdvice::DontNeed) };
+    }
+
     /// Whether the file is still as it was when it was mapped.
     pub fn is_intact(&self) -> bool {
         !self.guard.has_faulted()

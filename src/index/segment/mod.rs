@@ -42,7 +42,12 @@ impl Segment {
 
     /// An error says nothing about the file; `None` says that it is of no use.
     pub fn open(path: &Path) -> std::io::Result<Option<Self>> {
-        Ok(Self::checked(Bytes::Mapped { map: Mapping::open(path)?, path: path.to_owned() }))
+        let segment = Self::checked(Bytes::Mapped { map: Mapping::open(path)?, path: path.into() });
+        // The checksum has read every page, and queries need few of them.
+        if let Some(Self { bytes: Bytes::Mapped { map, .. }, .. }) = &segment {
+            map.release_pages();
+        }
+        Ok(segment)
     }
 
     pub fn bytes(&self) -> &[u8] {
