@@ -39,7 +39,7 @@ pub use testing::{Testing, is_test_file, is_test_folder, tested_name};
 
 /// Part of the cache key. Raise the first number whenever the facts of a text may come out
 /// differently. A new language changes the key by itself.
-pub const EXTRACTOR_VERSION: u32 = 6 << 8 | Language::ALL.len() as u32;
+pub const EXTRACTOR_VERSION: u32 = 7 << 8 | Language::ALL.len() as u32;
 
 /// The definitions in plain source, in source order with parents before their children.
 pub fn definitions(language: Language, text: &str) -> Vec<Definition> {

@@ -346,3 +346,19 @@ fn inserted_code_finds_its_place_in_or_beside_a_list() {
         ("a.py", "def a():\n    1\n\n\ndef b():\n    2\n", "insert_after", "a", "@cached", None),
     ]);
 }
+
+#[test]
+fn deleting_a_sql_routine_leaves_the_statements_after_it() {
+    let rest = "INSERT INTO t VALUES (1);\n";
+    for routine in [
+        "TRIGGER a AFTER UPDATE ON t FOR EACH ROW WHEN (OLD.b IS DISTINCT FROM NEW.b) EXECUTE FUNCTION c();",
+        "TRIGGER a AFTER INSERT ON t REFERENCING NEW TABLE AS added EXECUTE FUNCTION c();",
+        "FUNCTION a(b text) RETURNS int RETURN CAST(b AS int);",
+        "FUNCTION a(b text) RETURNS bool RETURN b IS NULL;",
+        "FUNCTION a(b INT64) AS (b + 1);",
+        "PROCEDURE a() SELECT b AS c FROM t;",
+        "PROCEDURE a IS\n  b INT := CASE WHEN c THEN 1 END;\nBEGIN\n  NULL;\nEND;",
+    ] {
+        check("a.sql", &format!("CREATE {routine}\n\n{rest}"), &[("delete", "a", "", rest)]);
+    }
+}

@@ -55,6 +55,12 @@ fn valid_code_has_no_error() {
         ("a.toml", "[a]\nb = { c = 1 }\n"),
         ("a.xml", "<?xml version=\"1.0\"?>\n<!DOCTYPE a SYSTEM \"a.dtd\">\n<a>&b;</a>\n"),
         ("notes.txt", "("),
+        ("a.sql", "\\echo it's (late\nCOPY a (b) FROM stdin;\nO'Hara :)\n\\.\nSELECT q'[it's]';\n"),
+        ("a.sql", "SELECT CASE WHEN a THEN $$it's ($$ END;\n"),
+        (
+            "a.sql",
+            "CREATE FUNCTION a() RETURNS int AS $$\n# it's\nreturn 1\n$$ LANGUAGE plpython3u;\n",
+        ),
     ];
     for (path, text) in samples {
         assert_eq!(new_errors(path, "", text), [], "{path}: {text}");
@@ -96,6 +102,7 @@ fn an_error_is_reported_on_its_line() {
         ("a.sh", "case a in\n  b c;;\n  d) e;;\nesac\n", 2),
         ("a.cs", "class A {}\n#if (B\n#endif\n", 2),
         ("a.toml", "a = 1\na = 2\n", 2),
+        ("a.sql", "COPY a FROM stdin;\n(\n\\.\nSELECT (1;\n", 4),
         ("pom.xml", "<a>\n<b></a>\n", 2),
     ];
     let wrong: Vec<_> =

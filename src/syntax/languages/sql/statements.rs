@@ -106,6 +106,7 @@ impl<'a> Script<'a> {
     fn end(&self, mut last: usize, is_routine: bool) -> usize {
         // Open `BEGIN`s and `CASE`s, and whether declarations have begun that a `BEGIN` will follow.
         let (mut depth, mut is_declaring) = (0_usize, false);
+        let (mut brackets, mut has_query) = (0_usize, false);
         while let Some(token) = self.tokens.get(last + 1) {
             let (at, rest) = (last + 1, &self.text[token.bytes.start..]);
             let is_at_margin = self.before(at).ends_with('\n');
@@ -118,6 +119,9 @@ impl<'a> Script<'a> {
                 return last;
             }
             last = at;
+            brackets += usize::from(token.kind == TokenKind::Open);
+            brackets = brackets.saturating_sub(usize::from(token.kind == TokenKind::Close));
+            has_query |= self.is(at, "select");
             if let Some(length) =
                 dollar_quoted(rest).filter(|_| is_routine && !self.is(at - 1, "end"))
             {
@@ -132,12 +136,16 @@ impl<'a> Script<'a> {
                 && !self.is(at - 1, "end")
                 && !self.is(at + 1, "tran transaction ;")
             {
-                (depth, is_declaring) = (depth + 1, false);
+                depth += 1;
+                is_declaring &= self.is(at, "case");
             } else if is_routine && self.is(at, "end") && !self.is(at + 1, "if loop while repeat") {
                 depth = depth.saturating_sub(1);
-            } else if is_routine && depth == 0 && self.is(at, "as is declare") {
-                is_declaring =
-                    self.tokens.get(at + 1).is_some_and(|next| next.kind != TokenKind::String);
+            } else if is_routine
+                && depth + brackets == 0
+                && !has_query
+                && self.starts_declarations(at)
+            {
+                is_declaring = true;
             } else if is_routine
                 && depth == 0
                 && self.is(at - 1, "end")
@@ -149,6 +157,16 @@ impl<'a> Script<'a> {
             }
         }
         last
+    }
+
+    /// Whether declarations may follow this word of a routine's head, so that a `;` does not end it.
+    /// They do not in `AS 'body'`, `AS (a + 1)`, `NEW TABLE AS added` or `a IS NULL`.
+    fn starts_declarations(&self, at: usize) -> bool {
+        let next = self.tokens.get(at + 1).map(|token| token.kind);
+        self.is(at, "as is declare")
+            && !matches!(next, Some(TokenKind::String | TokenKind::Open))
+            && !self.is(at - 1, "table old new")
+            && !self.is(at + 1, "null not distinct true false")
     }
 
     /// Records the routines of a package from token `at` on, and gives its last token.
