@@ -98,3 +98,16 @@ fn the_last_statement_of_a_script_ends_where_its_code_does() {
         assert_eq!(project.text("Card.vue"), page("1"));
     }
 }
+
+#[test]
+fn valid_markup_and_cells_are_never_called_errors() {
+    let project = Project::new(&[]);
+    let mut server = project.serve();
+    for (path, content) in [
+        ("a.vue", "<template><p w-[10px] :[key]=\"a\" /></template>"),
+        ("a.vue", "<template><p @click=\"async function (event) { a(event) }\" /></template>"),
+    ] {
+        let answer = server.ok("write_file", json!({"file_path": path, "content": content}));
+        assert!(!answer.contains("syntax error"), "{content}: {answer}");
+    }
+}

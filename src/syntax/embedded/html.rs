@@ -1,7 +1,8 @@
 //! The scripts and event handlers of an HTML page.
 
 use super::Embedded;
-use super::markup::{Braces, Item, Reader, Script};
+use super::markup::{Braces, Item, Reader};
+use super::script::Script;
 
 pub fn read(text: &str) -> Option<Embedded> {
     let (mut reader, mut script) = (Reader::new(text, Braces::None), Script::new(text));

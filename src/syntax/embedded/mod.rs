@@ -4,6 +4,7 @@
 mod html;
 mod markup;
 mod notebook;
+mod script;
 mod svelte;
 #[cfg(test)]
 mod tests;

@@ -3,9 +3,8 @@
 use std::ops::Range;
 
 use super::Embedded;
-use super::markup::{
-    Attribute, Braces, Item, Reader, Script, Tag, closing_brace, is_path, range_in,
-};
+use super::markup::{Attribute, Braces, Item, Reader, Tag, closing_brace, range_in};
+use super::script::{Script, is_path};
 
 pub fn read(text: &str) -> Option<Embedded> {
     let (mut reader, mut script) = (Reader::new(text, Braces::Single), Script::new(text));

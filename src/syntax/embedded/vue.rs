@@ -3,7 +3,9 @@
 use std::ops::Range;
 
 use super::Embedded;
-use super::markup::{Attribute, Braces, Item, Reader, Script, Tag, range_in};
+use super::markup::{Attribute, Braces, Item, Reader, Tag, range_in};
+use super::script::Script;
+use crate::text::words;
 
 pub fn read(text: &str) -> Option<Embedded> {
     let (mut reader, mut script) = (Reader::new(text, Braces::Double), Script::new(text));
@@ -60,7 +62,7 @@ fn element(script: &mut Script, tag: &Tag) {
         let written = &text[name.clone()];
         if let Some((dynamic, _)) =
             written.split_once('[').and_then(|(_, rest)| rest.split_once(']'))
-            && !dynamic.is_empty()
+            && is_directive(written)
         {
             script.evaluate(range_in(text, dynamic));
         }
@@ -70,18 +72,30 @@ fn element(script: &mut Script, tag: &Tag) {
                 script.write("((§) => {", &[value]);
                 closer.insert_str(0, "});");
             }
-            Some(value) if written.starts_with('@') || written.starts_with("v-on:") => {
+            // A handler is a run of statements, unless it is one function.
+            Some(value) if is_handler(written) && !is_function(&text[value.clone()]) => {
                 script.write("(($event) => {§\n});", &[value]);
             }
-            Some(value) if written.starts_with([':', '.']) || written.starts_with("v-") => {
-                script.evaluate(value)
-            }
+            Some(value) if is_directive(written) => script.evaluate(value),
             Some(value) if written == "ref" => script.mention(value),
             None if written.starts_with(':') => script.mention(name.start + 1..name.end),
             _ => {}
         }
     }
     script.enter(&text[tag.name.clone()], closer);
+}
+
+/// The name of any other attribute is text, even with brackets in it, as in `w-[10px]`.
+fn is_directive(attribute: &str) -> bool {
+    attribute.starts_with([':', '.', '@', '#']) || attribute.starts_with("v-")
+}
+
+fn is_handler(attribute: &str) -> bool {
+    attribute.starts_with('@') || attribute.starts_with("v-on:")
+}
+
+fn is_function(code: &str) -> bool {
+    words::split(code).find(|word| *word != "async") == Some("function")
 }
 
 fn is_slot(attribute: &str) -> bool {
