@@ -1,8 +1,9 @@
 //! What the index keeps about one file. Facts hold no path and nothing of any other file.
 
 use super::budget::Budget;
+use super::extract::Extracted;
 use super::extract::layers::Layers;
-use super::program::{Program, imports_alone, stored_outline};
+use super::program::{Program, stored_outline};
 use super::{Code, Definition};
 
 #[derive(Clone, Debug, Default)]
@@ -28,13 +29,10 @@ impl FileFacts {
             extracted =
                 extracted.superseding(extract(&Code::plain(code.chunked_as, code.text())).found);
         }
-        let Layers { reported, chunked, test_blocks } = Layers::of(code, extracted.found);
-        let (tree, budget) = (extracted.clean_tree.as_ref(), Budget::for_text(code.text()));
-        let outline = match extracted.is_cut {
-            true => imports_alone(code, &budget),
-            false => stored_outline(code, tree, &reported, &budget),
-        };
-        Self { definitions: reported, test_blocks, outline, is_cut: extracted.is_cut, chunked }
+        let Extracted { found, is_cut, clean_tree, .. } = extracted;
+        let Layers { reported, chunked, test_blocks } = Layers::of(code, found);
+        let outline = stored_outline(code, clean_tree.as_ref(), &reported, is_cut);
+        Self { definitions: reported, test_blocks, outline, is_cut, chunked }
     }
 
     /// The facts of code that could not be parsed at all.

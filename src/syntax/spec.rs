@@ -91,6 +91,12 @@ pub(super) struct Recovery {
     pub has_multiline_quotes: bool,
 }
 
+impl Recovery {
+    /// For a language whose blocks are in brackets, and whose plain strings take one line.
+    pub const PLAIN: Self =
+        Self { opening: "", block_end: None, has_directives: false, has_multiline_quotes: false };
+}
+
 /// How a language's definitions are written and named, as far as searches and answers must know.
 pub struct Conventions {
     /// A module holds methods as a class does.
@@ -104,6 +110,18 @@ pub struct Conventions {
     pub declares_package: bool,
     /// Its files often hold settings, so one that is named like a secret may be one.
     pub holds_settings: bool,
+}
+
+impl Conventions {
+    /// For a language with none of these peculiarities.
+    pub(super) const PLAIN: Self = Self {
+        modules_hold_methods: false,
+        methods_elsewhere: MethodsElsewhere::Nowhere,
+        has_type_above_name: false,
+        has_tagged_types: false,
+        declares_package: false,
+        holds_settings: false,
+    };
 }
 
 /// Where a type may get methods outside the file that defines it.

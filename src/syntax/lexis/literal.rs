@@ -1,5 +1,6 @@
 //! A string that is being read, and how it ends.
 
+use super::holes::leading;
 use super::{Context, Hook, Quote, Scanner, is_word_byte};
 
 #[derive(Clone, Copy)]
@@ -66,14 +67,14 @@ impl<'a> Literal<'a> {
 
     /// The length of the closing mark, if `rest` starts with it.
     fn closing_length(&self, rest: &[u8]) -> Option<usize> {
-        let run = |bytes: &[u8], wanted: u8| bytes.iter().take_while(|it| **it == wanted).count();
         match self.close {
             Close::Mark(mark, hashes) => {
                 let after = rest.strip_prefix(mark)?;
                 // Without escapes, `""""` is a quote and then the closing mark.
                 let is_greedy = mark == b"\"\"\"" && self.escape.is_none() && hashes == 0;
-                let quotes = if is_greedy { run(after, b'"') } else { 0 };
-                (run(after.get(..hashes)?, b'#') == hashes).then_some(mark.len() + hashes + quotes)
+                let quotes = if is_greedy { leading(after, b'"') } else { 0 };
+                (leading(after.get(..hashes)?, b'#') == hashes)
+                    .then_some(mark.len() + hashes + quotes)
             }
             Close::Bracket { close, depth, .. } => (rest[0] == close && depth == 0).then_some(1),
             Close::Line(tag, margin) => {

@@ -23,8 +23,8 @@ pub use expr::{Argument, Base, Expr, Role, Space, Use};
 pub(super) use lowering::{Lowering, NodeExt};
 pub use semantics::{BareMembers, Extensions, Globals, Located, Project, Semantics, Subtyping};
 pub(super) use semantics::{OutlineFrom, paths};
+pub(super) use sources::stored_outline;
 pub use sources::{excerpt, prelude, whole_outline};
-pub(super) use sources::{imports_alone, stored_outline};
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Program {

@@ -5,63 +5,58 @@ use std::sync::{Arc, OnceLock};
 use tree_sitter::Tree;
 
 use super::lowering::State;
-use super::{Focus, OutlineFrom, Program, Semantics, outline};
+use super::{Focus, Import, OutlineFrom, Program, Semantics, outline};
 use crate::syntax::budget::Budget;
 use crate::syntax::parse::parse;
 use crate::syntax::rewritten::Rewritten;
 use crate::syntax::{Code, Definition, Language};
 
 /// The outline that the index keeps. `tree` is that of the whole code, if it parsed without errors.
+/// Where a whole outline would cost too much, it holds only the imports.
 pub(in crate::syntax) fn stored_outline(
     code: &Code,
     tree: Option<&Tree>,
     definitions: &[Definition],
-    budget: &Budget,
+    is_cut: bool,
 ) -> Program {
-    let semantics = code.language.semantics();
-    let whole = match (&semantics.outline, tree) {
-        (OutlineFrom::Demand { .. }, _) => return imports_alone(code, budget),
-        (OutlineFrom::Tree(_), Some(tree)) => {
-            let mut state = State::new(code.language, semantics, true);
-            state.add(tree.root_node(), code.text(), &|at| code.to_file(at..at).start, budget);
-            Lowered { program: state.program, is_broken: false }
-        }
-        (OutlineFrom::Tree(_), None) => lowered(code, None, true, budget),
-        (OutlineFrom::Signatures(reduce), _) => {
-            lowered(code, reduce(code.text()).as_ref(), true, budget)
-        }
-    };
-    whole.outline(definitions)
-}
-
-/// What the index keeps where the rest of the outline waits for a question that needs it. A second
-/// parse of a file that was cut short would run into the same limits, so only its head is read.
-pub(in crate::syntax) fn imports_alone(code: &Code, budget: &Budget) -> Program {
-    const HEAD_BYTES: usize = 16 << 10;
-    let text = code.text();
     let imports = match code.language.semantics().outline {
-        OutlineFrom::Demand { imports, .. } => imports(text),
-        _ => {
-            let bytes = 0..text.floor_char_boundary(HEAD_BYTES);
-            let mut head = Rewritten::default();
-            head.push(&text[bytes.clone()], bytes);
-            lowered(code, Some(&head), true, budget).program.imports
-        }
+        OutlineFrom::Demand { imports, .. } => imports(code.text()),
+        _ if is_cut => imports_in_head(code),
+        _ => return outline_of(code, tree, definitions),
     };
     Program { imports, is_partial: true, ..Program::default() }
 }
 
 /// The outline of a file whose stored one is partial.
 pub fn whole_outline(code: &Code, definitions: &[Definition]) -> Program {
-    let budget = Budget::for_text(code.text());
-    match code.language.semantics().outline {
-        OutlineFrom::Demand { imports, signatures } => {
-            let reduced = signatures(code.text(), definitions);
-            let whole = lowered(code, Some(&reduced), true, &budget);
-            Program { imports: imports(code.text()), ..whole.outline(definitions) }
+    outline_of(code, None, definitions)
+}
+
+fn outline_of(code: &Code, tree: Option<&Tree>, definitions: &[Definition]) -> Program {
+    let (semantics, text) = (code.language.semantics(), code.text());
+    let budget = &Budget::for_text(text);
+    let whole = match (semantics.outline, tree) {
+        (OutlineFrom::Tree(_), Some(tree)) => {
+            let mut state = State::new(code.language, semantics, true);
+            state.add(tree.root_node(), text, &|at| code.to_file(at..at).start, budget);
+            Lowered { program: state.program, is_broken: false }
         }
-        _ => stored_outline(code, None, definitions, &budget),
-    }
+        (OutlineFrom::Tree(_), None) => lowered(code, None, true, budget),
+        (OutlineFrom::Signatures(reduce), _) => lowered(code, reduce(text).as_ref(), true, budget),
+        (OutlineFrom::Demand { imports, signatures }, _) => {
+            let whole = lowered(code, Some(&signatures(text, definitions)), true, budget);
+            return Program { imports: imports(text), ..whole.outline(definitions) };
+        }
+    };
+    whole.outline(definitions)
+}
+
+/// A second parse of a file that was cut short would run into the same limits, so only its head is read.
+fn imports_in_head(code: &Code) -> Vec<Import> {
+    const HEAD_BYTES: usize = 16 << 10;
+    let (text, mut head) = (crate::text::head(code.text(), HEAD_BYTES), Rewritten::default());
+    head.push(text, 0..text.len());
+    lowered(code, Some(&head), true, &Budget::for_text(text)).program.imports
 }
 
 pub fn excerpt(code: &Code, focus: &Focus) -> Program {

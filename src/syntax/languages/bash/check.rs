@@ -62,17 +62,15 @@ impl Reader<'_, '_> {
         let (word, is_command) = (source.at(index), std::mem::take(&mut self.expects_command));
         let is_doubled = source.is_attached(index + 1) && source.at(index + 1) == word;
         let is_alone = self.starts_word(index) && self.ends_word(index);
+        let is_double_alone = is_doubled && self.starts_word(index) && self.ends_word(index + 1);
         match (self.within.last().copied(), word) {
-            (Some(Within::Condition), "]")
-                if is_doubled && self.starts_word(index) && self.ends_word(index + 1) =>
-            {
+            (Some(Within::Condition), "]") if is_double_alone => {
                 self.leave(index);
                 self.expects_command = true;
                 return 2;
             }
-            (Some(Within::Group), "]")
-                if is_doubled && self.starts_word(index) && self.ends_word(index + 1) =>
-            {
+            // The `]]` is read again for the condition, and the group's `(` stays open.
+            (Some(Within::Group), "]") if is_double_alone => {
                 self.within.pop();
                 return 0;
             }

@@ -6,7 +6,7 @@ mod lexis;
 use super::c_family::{self, Dialect};
 use crate::syntax::Language;
 use crate::syntax::editing::Editing;
-use crate::syntax::spec::{Comments, Conventions, Files, MethodsElsewhere, Recovery, Spec};
+use crate::syntax::spec::{Comments, Conventions, Files, Recovery, Spec};
 
 pub(super) static SPEC: Spec = Spec {
     name: "C++",
@@ -27,12 +27,7 @@ pub(super) static SPEC: Spec = Spec {
     check: &c_family::check::CHECK,
     semantics: &c_family::semantics::CPP,
     comments: Comments::SLASHES,
-    recovery: Recovery {
-        opening: "",
-        block_end: None,
-        has_directives: false,
-        has_multiline_quotes: false,
-    },
+    recovery: Recovery::PLAIN,
     tests: c_family::TESTS,
     editing: Editing {
         moving: Some(&c_family::moving::MOVING),
@@ -40,11 +35,8 @@ pub(super) static SPEC: Spec = Spec {
         ..Editing::PLAIN
     },
     conventions: Conventions {
-        modules_hold_methods: false,
-        methods_elsewhere: MethodsElsewhere::Nowhere,
         has_type_above_name: true,
         has_tagged_types: true,
-        declares_package: false,
-        holds_settings: false,
+        ..Conventions::PLAIN
     },
 };

@@ -10,7 +10,7 @@ mod tests;
 
 use crate::syntax::check::{Check, slips};
 use crate::syntax::editing::Editing;
-use crate::syntax::spec::{Comments, Conventions, Files, MethodsElsewhere, Recovery, Spec, Tests};
+use crate::syntax::spec::{Comments, Conventions, Files, Recovery, Spec, Tests};
 use crate::syntax::{Language, Testing};
 
 pub(super) static SPEC: Spec = Spec {
@@ -29,12 +29,7 @@ pub(super) static SPEC: Spec = Spec {
     },
     semantics: &semantics::SEMANTICS,
     comments: Comments::SLASHES,
-    recovery: Recovery {
-        opening: "",
-        block_end: None,
-        has_directives: true,
-        has_multiline_quotes: false,
-    },
+    recovery: Recovery { has_directives: true, ..Recovery::PLAIN },
     tests: Tests {
         files: &["*Test", "*Tests"],
         files_in_test_folders: &["Test*", "*Spec", "*Specs", "*Fixture"],
@@ -52,12 +47,5 @@ pub(super) static SPEC: Spec = Spec {
         }),
     },
     editing: Editing::PLAIN,
-    conventions: Conventions {
-        modules_hold_methods: false,
-        methods_elsewhere: MethodsElsewhere::Nowhere,
-        has_type_above_name: false,
-        has_tagged_types: false,
-        declares_package: false,
-        holds_settings: false,
-    },
+    conventions: Conventions::PLAIN,
 };

@@ -26,20 +26,12 @@ pub(super) static SPEC: Spec = Spec {
         ..Check::BRACKETS
     },
     comments: Comments::SLASHES,
-    recovery: Recovery {
-        opening: "",
-        block_end: None,
-        has_directives: false,
-        has_multiline_quotes: false,
-    },
+    recovery: Recovery::PLAIN,
     tests: Tests { files: &["*_test"], files_in_test_folders: &[], recognise: None },
     editing: Editing { semicolon_ends_variants: true, ..Editing::PLAIN },
     conventions: Conventions {
-        modules_hold_methods: false,
         methods_elsewhere: MethodsElsewhere::ImplBlocks,
-        has_type_above_name: false,
-        has_tagged_types: false,
-        declares_package: false,
         holds_settings: true,
+        ..Conventions::PLAIN
     },
 };

@@ -8,7 +8,7 @@ mod spans;
 
 use crate::syntax::Language;
 use crate::syntax::editing::Editing;
-use crate::syntax::spec::{Comments, Conventions, Files, MethodsElsewhere, Recovery, Spec, Tests};
+use crate::syntax::spec::{Comments, Conventions, Files, Recovery, Spec, Tests};
 
 pub(super) static SPEC: Spec = Spec {
     name: "Elixir",
@@ -21,20 +21,8 @@ pub(super) static SPEC: Spec = Spec {
     lexis: &lexis::LEXIS,
     check: &check::CHECK,
     comments: Comments::HASH,
-    recovery: Recovery {
-        opening: "",
-        block_end: Some("end"),
-        has_directives: false,
-        has_multiline_quotes: true,
-    },
+    recovery: Recovery { block_end: Some("end"), has_multiline_quotes: true, ..Recovery::PLAIN },
     tests: Tests { files: &["*_test"], files_in_test_folders: &[], recognise: None },
     editing: Editing::PLAIN,
-    conventions: Conventions {
-        modules_hold_methods: false,
-        methods_elsewhere: MethodsElsewhere::Nowhere,
-        has_type_above_name: false,
-        has_tagged_types: false,
-        declares_package: false,
-        holds_settings: true,
-    },
+    conventions: Conventions { holds_settings: true, ..Conventions::PLAIN },
 };

@@ -2,6 +2,7 @@
 
 use tree_sitter::Node;
 
+use super::modules::usual_name;
 use crate::syntax::program::{
     Argument, Binding, BindingKind, Expr, ExprId, Lowering, NodeExt, Role, ScopeKind, Space, Traits,
 };
@@ -187,19 +188,10 @@ fn import(cx: &mut Lowering, node: Node) -> Option<()> {
     let binding = match node.field("name") {
         Some(dot) if dot.kind() == "dot" => cx.glob(dot, module),
         Some(name) => cx.import(name, module),
-        None => cx.bind_as(BindingKind::Import, package_name(cx.text(path)), node, module),
+        None => cx.bind_as(BindingKind::Import, usual_name(cx.text(path)), node, module),
     };
     cx.mark(binding, Traits::PRIVATE, true);
     Some(())
-}
-
-/// The name that Go's tools assume for a package, without its version and a `go-` before it.
-fn package_name(path: &str) -> &str {
-    let is_version =
-        |it: &str| it.strip_prefix('v').is_some_and(|it| it.parse::<u32>().is_ok_and(|it| it > 1));
-    let mut parts = path.rsplit('/');
-    let last = parts.next().filter(|it| !is_version(it)).or(parts.next()).unwrap_or(path);
-    last.trim_start_matches("go-").split(['.', '-']).next().unwrap_or(last)
 }
 
 fn members(cx: &mut Lowering, ty: Node) {

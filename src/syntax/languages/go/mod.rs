@@ -23,12 +23,7 @@ pub(super) static SPEC: Spec = Spec {
     check: &Check { suspicions: &[slips::dangling_operator], ..Check::BRACKETS },
     semantics: &semantics::SEMANTICS,
     comments: Comments::SLASHES,
-    recovery: Recovery {
-        opening: "",
-        block_end: None,
-        has_directives: false,
-        has_multiline_quotes: false,
-    },
+    recovery: Recovery::PLAIN,
     tests: Tests {
         files: &["*_test"],
         files_in_test_folders: &[],
@@ -44,12 +39,8 @@ pub(super) static SPEC: Spec = Spec {
         ..Editing::PLAIN
     },
     conventions: Conventions {
-        modules_hold_methods: false,
         methods_elsewhere: MethodsElsewhere::SameFolder,
-        has_type_above_name: false,
-        has_tagged_types: false,
-        declares_package: false,
-        holds_settings: false,
+        ..Conventions::PLAIN
     },
 };
 

@@ -32,3 +32,12 @@ fn module_path(text: &str) -> Option<Value> {
     let rest = text.lines().find_map(|line| line.trim().strip_prefix("module"))?;
     Some(rest.split_whitespace().next()?.trim_matches('"').into())
 }
+
+/// A package is named after its path, as `yaml` is in `gopkg.in/yaml.v3` and `example.com/go-yaml/v2`.
+pub(super) fn usual_name(path: &str) -> &str {
+    let is_version = |part: &str| {
+        part.strip_prefix('v').is_some_and(|it| it.parse::<u32>().is_ok_and(|it| it > 1))
+    };
+    let last = path.rsplit('/').find(|part| !is_version(part)).unwrap_or(path);
+    last.trim_start_matches("go-").split(['.', '-']).next().unwrap_or(last)
+}

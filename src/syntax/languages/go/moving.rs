@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use serde_json::Value;
 
-use super::modules::locate;
+use super::modules::{locate, usual_name};
 use crate::syntax::Language;
 use crate::syntax::check::Source;
 use crate::syntax::lexis::TokenKind;
@@ -130,13 +130,4 @@ impl Imports for Go {
     fn heading(&self, like: &Source) -> String {
         format!("package {}\n", like.at(1))
     }
-}
-
-/// A package is named after its path, as `yaml` is in `gopkg.in/yaml.v3` and `example.com/go-yaml/v2`.
-fn usual_name(path: &str) -> &str {
-    let is_version = |part: &str| {
-        part.strip_prefix('v').is_some_and(|it| it.parse::<u32>().is_ok_and(|it| it > 1))
-    };
-    let last = path.rsplit('/').find(|part| !is_version(part)).unwrap_or(path);
-    last.trim_start_matches("go-").split(['.', '-']).next().unwrap_or(last)
 }

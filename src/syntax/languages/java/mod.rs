@@ -8,7 +8,7 @@ mod semantics;
 use crate::syntax::check::{Check, slips};
 use crate::syntax::editing::Editing;
 use crate::syntax::extract::recover;
-use crate::syntax::spec::{Comments, Conventions, Files, MethodsElsewhere, Recovery, Spec, Tests};
+use crate::syntax::spec::{Comments, Conventions, Files, Recovery, Spec, Tests};
 use crate::syntax::{Definition, Language, Testing};
 
 pub(super) static SPEC: Spec = Spec {
@@ -26,12 +26,7 @@ pub(super) static SPEC: Spec = Spec {
     },
     semantics: &semantics::SEMANTICS,
     comments: Comments::SLASHES,
-    recovery: Recovery {
-        opening: "",
-        block_end: None,
-        has_directives: false,
-        has_multiline_quotes: false,
-    },
+    recovery: Recovery::PLAIN,
     tests: Tests {
         files: &["*Test", "*Tests"],
         files_in_test_folders: &["Test*", "*TestCase", "*Spec", "*IT"],
@@ -42,14 +37,7 @@ pub(super) static SPEC: Spec = Spec {
         semicolon_ends_variants: true,
         ..Editing::PLAIN
     },
-    conventions: Conventions {
-        modules_hold_methods: false,
-        methods_elsewhere: MethodsElsewhere::Nowhere,
-        has_type_above_name: false,
-        has_tagged_types: false,
-        declares_package: true,
-        holds_settings: false,
-    },
+    conventions: Conventions { declares_package: true, ..Conventions::PLAIN },
 };
 
 /// JUnit's and TestNG's rules, which hold in any language of the JVM.

@@ -2,7 +2,7 @@
 
 use super::ecmascript;
 use crate::syntax::Language;
-use crate::syntax::spec::{Comments, Conventions, Files, MethodsElsewhere, Recovery, Spec};
+use crate::syntax::spec::{Comments, Conventions, Files, Recovery, Spec};
 
 pub(super) static SPEC: Spec = Spec {
     name: "JavaScript",
@@ -20,20 +20,8 @@ pub(super) static SPEC: Spec = Spec {
     check: &ecmascript::check::JAVASCRIPT,
     semantics: &ecmascript::semantics::JAVASCRIPT,
     comments: Comments::SLASHES,
-    recovery: Recovery {
-        opening: "",
-        block_end: None,
-        has_directives: false,
-        has_multiline_quotes: false,
-    },
+    recovery: Recovery::PLAIN,
     tests: ecmascript::TESTS,
     editing: ecmascript::EDITING,
-    conventions: Conventions {
-        modules_hold_methods: false,
-        methods_elsewhere: MethodsElsewhere::Nowhere,
-        has_type_above_name: false,
-        has_tagged_types: false,
-        declares_package: false,
-        holds_settings: false,
-    },
+    conventions: Conventions::PLAIN,
 };

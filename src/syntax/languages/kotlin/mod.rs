@@ -10,7 +10,7 @@ mod tests;
 use crate::syntax::Language;
 use crate::syntax::check::{Check, slips};
 use crate::syntax::editing::Editing;
-use crate::syntax::spec::{Comments, Conventions, Files, MethodsElsewhere, Recovery, Spec, Tests};
+use crate::syntax::spec::{Comments, Conventions, Files, Recovery, Spec, Tests};
 
 pub(super) static SPEC: Spec = Spec {
     name: "Kotlin",
@@ -27,12 +27,7 @@ pub(super) static SPEC: Spec = Spec {
     },
     semantics: &semantics::SEMANTICS,
     comments: Comments::SLASHES,
-    recovery: Recovery {
-        opening: "",
-        block_end: None,
-        has_directives: false,
-        has_multiline_quotes: false,
-    },
+    recovery: Recovery::PLAIN,
     tests: Tests {
         files: &["*Test", "*Tests"],
         files_in_test_folders: &["Test*", "*TestCase", "*Spec", "*IT"],
@@ -44,12 +39,5 @@ pub(super) static SPEC: Spec = Spec {
         prefaces: &["context"],
         ..Editing::PLAIN
     },
-    conventions: Conventions {
-        modules_hold_methods: false,
-        methods_elsewhere: MethodsElsewhere::Nowhere,
-        has_type_above_name: false,
-        has_tagged_types: false,
-        declares_package: true,
-        holds_settings: false,
-    },
+    conventions: Conventions { declares_package: true, ..Conventions::PLAIN },
 };

@@ -131,7 +131,7 @@ fn assign(
             let scope = cx.within(ScopeKind::Type, table, |cx| fields(cx, table));
             owning(cx, home, BindingKind::Type, name, scope)
         }
-        Some(value) if is_local && cx.text(value).starts_with("require") && is_import(value) => {
+        Some(value) if is_local && is_import(cx, value) => {
             let module = cx.with_role(Role::Import, |cx| cx.lower(value));
             cx.import(name, module)
         }
@@ -153,9 +153,8 @@ fn assign(
 }
 
 /// `require("a")` or `require("a").b`, and no call of either.
-fn is_import(value: Node) -> bool {
-    let call = value.field("table").unwrap_or(value);
-    call.field("name").is_some_and(|name| name.kind() == "identifier")
+fn is_import(cx: &Lowering, value: Node) -> bool {
+    cx.text_of(value.field("table").unwrap_or(value), "name") == "require"
 }
 
 /// The scope in which an assignment makes a new name. An excerpt may lack the first assignment to a

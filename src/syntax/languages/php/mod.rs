@@ -7,7 +7,7 @@ mod semantics;
 use crate::syntax::check::{Check, slips};
 use crate::syntax::editing::Editing;
 use crate::syntax::extract::recover;
-use crate::syntax::spec::{Comments, Conventions, Files, MethodsElsewhere, Recovery, Spec, Tests};
+use crate::syntax::spec::{Comments, Conventions, Files, Recovery, Spec, Tests};
 use crate::syntax::{Language, Testing};
 
 pub(super) static SPEC: Spec = Spec {
@@ -25,12 +25,7 @@ pub(super) static SPEC: Spec = Spec {
     },
     semantics: &semantics::SEMANTICS,
     comments: Comments { other_line: Some("#"), ..Comments::SLASHES },
-    recovery: Recovery {
-        opening: "<?php\n",
-        block_end: None,
-        has_directives: false,
-        has_multiline_quotes: true,
-    },
+    recovery: Recovery { opening: "<?php\n", has_multiline_quotes: true, ..Recovery::PLAIN },
     tests: Tests {
         files: &["*Test", "*Cest"],
         files_in_test_folders: &[],
@@ -43,12 +38,5 @@ pub(super) static SPEC: Spec = Spec {
         pragmas: &["phpcs:disable", "phpcs:enable", "phpcs:ignorefile"],
         ..Editing::PLAIN
     },
-    conventions: Conventions {
-        modules_hold_methods: false,
-        methods_elsewhere: MethodsElsewhere::Nowhere,
-        has_type_above_name: false,
-        has_tagged_types: false,
-        declares_package: false,
-        holds_settings: false,
-    },
+    conventions: Conventions::PLAIN,
 };

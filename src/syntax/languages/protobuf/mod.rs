@@ -8,7 +8,7 @@ use crate::syntax::Language;
 use crate::syntax::check::{Check, slips};
 use crate::syntax::editing::Editing;
 use crate::syntax::extract::recover;
-use crate::syntax::spec::{Comments, Conventions, Files, MethodsElsewhere, Recovery, Spec, Tests};
+use crate::syntax::spec::{Comments, Conventions, Files, Recovery, Spec, Tests};
 
 pub(super) static SPEC: Spec = Spec {
     name: "Protobuf",
@@ -24,20 +24,8 @@ pub(super) static SPEC: Spec = Spec {
         ..Check::BRACKETS
     },
     comments: Comments::SLASHES,
-    recovery: Recovery {
-        opening: "",
-        block_end: None,
-        has_directives: false,
-        has_multiline_quotes: false,
-    },
+    recovery: Recovery::PLAIN,
     tests: Tests { files: &["*_test"], files_in_test_folders: &[], recognise: None },
     editing: Editing::PLAIN,
-    conventions: Conventions {
-        modules_hold_methods: false,
-        methods_elsewhere: MethodsElsewhere::Nowhere,
-        has_type_above_name: false,
-        has_tagged_types: false,
-        declares_package: true,
-        holds_settings: true,
-    },
+    conventions: Conventions { declares_package: true, holds_settings: true, ..Conventions::PLAIN },
 };

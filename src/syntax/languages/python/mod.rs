@@ -12,7 +12,7 @@ mod skeleton;
 mod tests;
 
 use crate::syntax::editing::{Blocks, Editing};
-use crate::syntax::spec::{Comments, Conventions, Files, MethodsElsewhere, Recovery, Spec, Tests};
+use crate::syntax::spec::{Comments, Conventions, Files, Recovery, Spec, Tests};
 use crate::syntax::{Language, Testing};
 
 pub(super) static SPEC: Spec = Spec {
@@ -31,12 +31,7 @@ pub(super) static SPEC: Spec = Spec {
     check: &check::CHECK,
     semantics: &semantics::SEMANTICS,
     comments: Comments { docstring: Some("\"\"\""), ..Comments::HASH },
-    recovery: Recovery {
-        opening: "",
-        block_end: None,
-        has_directives: false,
-        has_multiline_quotes: false,
-    },
+    recovery: Recovery::PLAIN,
     tests: Tests {
         files: &["test_*", "*_test", "*_tests", "test", "tests"],
         files_in_test_folders: &[],
@@ -59,12 +54,5 @@ pub(super) static SPEC: Spec = Spec {
         ],
         ..Editing::PLAIN
     },
-    conventions: Conventions {
-        modules_hold_methods: false,
-        methods_elsewhere: MethodsElsewhere::Nowhere,
-        has_type_above_name: false,
-        has_tagged_types: false,
-        declares_package: false,
-        holds_settings: false,
-    },
+    conventions: Conventions::PLAIN,
 };

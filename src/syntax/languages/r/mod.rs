@@ -8,7 +8,7 @@ use crate::syntax::Language;
 use crate::syntax::check::{Check, slips};
 use crate::syntax::editing::Editing;
 use crate::syntax::extract::recover;
-use crate::syntax::spec::{Comments, Conventions, Files, MethodsElsewhere, Recovery, Spec, Tests};
+use crate::syntax::spec::{Comments, Conventions, Files, Recovery, Spec, Tests};
 
 pub(super) static SPEC: Spec = Spec {
     name: "R",
@@ -26,20 +26,8 @@ pub(super) static SPEC: Spec = Spec {
     lexis: &lexis::LEXIS,
     check: &Check { suspicions: &[slips::dangling_operator], ..Check::BRACKETS },
     comments: Comments::HASH,
-    recovery: Recovery {
-        opening: "",
-        block_end: None,
-        has_directives: false,
-        has_multiline_quotes: true,
-    },
+    recovery: Recovery { has_multiline_quotes: true, ..Recovery::PLAIN },
     tests: Tests { files: &["test-*", "test_*"], files_in_test_folders: &[], recognise: None },
     editing: Editing::PLAIN,
-    conventions: Conventions {
-        modules_hold_methods: false,
-        methods_elsewhere: MethodsElsewhere::Nowhere,
-        has_type_above_name: false,
-        has_tagged_types: false,
-        declares_package: false,
-        holds_settings: true,
-    },
+    conventions: Conventions { holds_settings: true, ..Conventions::PLAIN },
 };

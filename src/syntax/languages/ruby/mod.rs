@@ -8,7 +8,7 @@ mod semantics;
 
 use crate::syntax::editing::Editing;
 use crate::syntax::extract::recover;
-use crate::syntax::spec::{Comments, Conventions, Files, MethodsElsewhere, Recovery, Spec, Tests};
+use crate::syntax::spec::{Comments, Conventions, Files, Recovery, Spec, Tests};
 use crate::syntax::{Language, Testing};
 
 pub(super) static SPEC: Spec = Spec {
@@ -27,12 +27,7 @@ pub(super) static SPEC: Spec = Spec {
     check: &check::CHECK,
     semantics: &semantics::SEMANTICS,
     comments: Comments::HASH,
-    recovery: Recovery {
-        opening: "",
-        block_end: Some("end"),
-        has_directives: false,
-        has_multiline_quotes: true,
-    },
+    recovery: Recovery { block_end: Some("end"), has_multiline_quotes: true, ..Recovery::PLAIN },
     tests: Tests {
         files: &["test_*", "*_test", "*_spec", "spec_*"],
         files_in_test_folders: &[],
@@ -48,12 +43,5 @@ pub(super) static SPEC: Spec = Spec {
         ],
         ..Editing::PLAIN
     },
-    conventions: Conventions {
-        modules_hold_methods: true,
-        methods_elsewhere: MethodsElsewhere::Nowhere,
-        has_type_above_name: false,
-        has_tagged_types: false,
-        declares_package: false,
-        holds_settings: false,
-    },
+    conventions: Conventions { modules_hold_methods: true, ..Conventions::PLAIN },
 };

@@ -6,8 +6,7 @@ use crate::syntax::program::{Located, Project, paths};
 pub(super) fn locate(project: &dyn Project, from: &str, specifier: &str) -> Located {
     let file = format!("{}.rb", specifier.trim_end_matches(".rb"));
     if specifier.starts_with('.') {
-        let path = paths::join(paths::parent(from), &file);
-        return if project.is_file(&path) { Located::File(path) } else { Located::Unknown };
+        return paths::relative(project, from, &file);
     }
     // These are the folders that gems and test runners put on the load path.
     let folders = paths::ancestors(from)

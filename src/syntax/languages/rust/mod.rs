@@ -23,12 +23,7 @@ pub(super) static SPEC: Spec = Spec {
     check: &check::CHECK,
     semantics: &semantics::SEMANTICS,
     comments: Comments { of_file: Some("//!"), ..Comments::SLASHES },
-    recovery: Recovery {
-        opening: "",
-        block_end: None,
-        has_directives: false,
-        has_multiline_quotes: true,
-    },
+    recovery: Recovery { has_multiline_quotes: true, ..Recovery::PLAIN },
     tests: Tests {
         files: &["*_test", "*_tests", "test", "tests"],
         files_in_test_folders: &["*"],
@@ -36,12 +31,8 @@ pub(super) static SPEC: Spec = Spec {
     },
     editing: Editing { moving: Some(&moving::MOVING), ..Editing::PLAIN },
     conventions: Conventions {
-        modules_hold_methods: false,
         methods_elsewhere: MethodsElsewhere::ImplBlocks,
-        has_type_above_name: false,
-        has_tagged_types: false,
-        declares_package: false,
-        holds_settings: false,
+        ..Conventions::PLAIN
     },
 };
 

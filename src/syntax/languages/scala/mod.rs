@@ -10,7 +10,7 @@ use crate::syntax::Language;
 use crate::syntax::check::{Check, slips};
 use crate::syntax::editing::Editing;
 use crate::syntax::extract::recover;
-use crate::syntax::spec::{Comments, Conventions, Files, MethodsElsewhere, Recovery, Spec, Tests};
+use crate::syntax::spec::{Comments, Conventions, Files, Recovery, Spec, Tests};
 
 pub(super) static SPEC: Spec = Spec {
     name: "Scala",
@@ -28,24 +28,12 @@ pub(super) static SPEC: Spec = Spec {
     check: &Check { suspicions: &[slips::dangling_operator], ..Check::BRACKETS },
     semantics: &semantics::SEMANTICS,
     comments: Comments::SLASHES,
-    recovery: Recovery {
-        opening: "",
-        block_end: None,
-        has_directives: false,
-        has_multiline_quotes: false,
-    },
+    recovery: Recovery::PLAIN,
     tests: Tests {
         files: &["*Test", "*Tests", "*Spec"],
         files_in_test_folders: &["Test*", "*TestCase", "*Suite"],
         recognise: Some(super::java::recognise_test),
     },
     editing: Editing::PLAIN,
-    conventions: Conventions {
-        modules_hold_methods: false,
-        methods_elsewhere: MethodsElsewhere::Nowhere,
-        has_type_above_name: false,
-        has_tagged_types: false,
-        declares_package: true,
-        holds_settings: false,
-    },
+    conventions: Conventions { declares_package: true, ..Conventions::PLAIN },
 };

@@ -8,7 +8,7 @@ mod semantics;
 use crate::syntax::check::{Check, slips};
 use crate::syntax::editing::Editing;
 use crate::syntax::extract::recover;
-use crate::syntax::spec::{Comments, Conventions, Files, MethodsElsewhere, Recovery, Spec, Tests};
+use crate::syntax::spec::{Comments, Conventions, Files, Recovery, Spec, Tests};
 use crate::syntax::{Language, Testing};
 
 pub(super) static SPEC: Spec = Spec {
@@ -25,24 +25,12 @@ pub(super) static SPEC: Spec = Spec {
         ..Check::BRACKETS
     },
     comments: Comments::SLASHES,
-    recovery: Recovery {
-        opening: "",
-        block_end: None,
-        has_directives: false,
-        has_multiline_quotes: false,
-    },
+    recovery: Recovery::PLAIN,
     tests: Tests {
         files: &["*.t"],
         files_in_test_folders: &[],
         recognise: Some(|definition, _| Testing::by_name(definition, &["test", "invariant"])),
     },
     editing: Editing::PLAIN,
-    conventions: Conventions {
-        modules_hold_methods: false,
-        methods_elsewhere: MethodsElsewhere::Nowhere,
-        has_type_above_name: false,
-        has_tagged_types: false,
-        declares_package: false,
-        holds_settings: true,
-    },
+    conventions: Conventions { holds_settings: true, ..Conventions::PLAIN },
 };

@@ -1,13 +1,13 @@
 //! SQL.
 
+mod check;
 mod lexis;
 mod semantics;
 mod statements;
 
 use crate::syntax::Language;
-use crate::syntax::check::Check;
 use crate::syntax::editing::Editing;
-use crate::syntax::spec::{Comments, Conventions, Files, MethodsElsewhere, Recovery, Spec, Tests};
+use crate::syntax::spec::{Comments, Conventions, Files, Recovery, Spec, Tests};
 
 pub(super) static SPEC: Spec = Spec {
     name: "SQL",
@@ -23,22 +23,10 @@ pub(super) static SPEC: Spec = Spec {
     extract: statements::find,
     semantics: &semantics::SEMANTICS,
     lexis: &lexis::LEXIS,
-    check: &Check::BRACKETS,
+    check: &check::CHECK,
     comments: Comments { line: "--", block: Some(("/*", "*/")), ..Comments::HASH },
-    recovery: Recovery {
-        opening: "",
-        block_end: None,
-        has_directives: false,
-        has_multiline_quotes: true,
-    },
+    recovery: Recovery { has_multiline_quotes: true, ..Recovery::PLAIN },
     tests: Tests { files: &["test_*", "*_test"], files_in_test_folders: &[], recognise: None },
     editing: Editing::PLAIN,
-    conventions: Conventions {
-        modules_hold_methods: false,
-        methods_elsewhere: MethodsElsewhere::Nowhere,
-        has_type_above_name: false,
-        has_tagged_types: false,
-        declares_package: false,
-        holds_settings: true,
-    },
+    conventions: Conventions { holds_settings: true, ..Conventions::PLAIN },
 };

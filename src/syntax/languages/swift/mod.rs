@@ -21,12 +21,7 @@ pub(super) static SPEC: Spec = Spec {
     check: &Check { suspicions: &[slips::dangling_operator], ..Check::BRACKETS },
     semantics: &semantics::SEMANTICS,
     comments: Comments::SLASHES,
-    recovery: Recovery {
-        opening: "",
-        block_end: None,
-        has_directives: true,
-        has_multiline_quotes: false,
-    },
+    recovery: Recovery { has_directives: true, ..Recovery::PLAIN },
     tests: Tests {
         files: &["*Test", "*Tests"],
         files_in_test_folders: &["*Spec", "*TestCase"],
@@ -40,11 +35,7 @@ pub(super) static SPEC: Spec = Spec {
         ..Editing::PLAIN
     },
     conventions: Conventions {
-        modules_hold_methods: false,
         methods_elsewhere: MethodsElsewhere::ImplBlocks,
-        has_type_above_name: false,
-        has_tagged_types: false,
-        declares_package: false,
-        holds_settings: false,
+        ..Conventions::PLAIN
     },
 };

@@ -32,7 +32,19 @@ impl Lowering<'_> {
 
     /// A member of `of`, which is the value of the text at `receiver`.
     pub fn member_after(&mut self, of: ExprId, receiver: Node, name: Node, space: Space) -> ExprId {
-        let (member, from) = (self.member(of, name, space), self.start(receiver));
+        self.written_after(Base::Member(of), receiver, name, space)
+    }
+
+    /// A use of `name` in an expression that starts with `receiver`.
+    pub fn written_after(
+        &mut self,
+        base: Base,
+        receiver: Node,
+        name: Node,
+        space: Space,
+    ) -> ExprId {
+        let (member, from) =
+            (self.written(base, self.text(name), name, space), self.start(receiver));
         if let Expr::Use(it) = &mut self[member] {
             it.from = from;
         }
@@ -48,10 +60,8 @@ impl Lowering<'_> {
 
     /// The same for a name at an offset of the text that starts no node.
     pub fn written_at(&mut self, base: Base, name: &str, offset: usize, space: Space) -> ExprId {
-        let (at, role) = ((self.place)(offset) as u32, self.state.role);
-        let written =
-            Use { name: name.into(), base, space, at, arity: None, labels: 0, from: at, role };
-        let id = self.push(Expr::Use(written));
+        let id = self.implied(base, name, (self.place)(offset) as u32, space);
+        self.set_role(id, self.state.role);
         self.state.program.uses.push(id);
         id
     }

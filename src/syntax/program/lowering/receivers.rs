@@ -26,11 +26,7 @@ impl Lowering<'_> {
         space: Space,
     ) -> ExprId {
         let base = Base::Extended { of: Some(of), scope: self.scope(), within: ExprId::UNKNOWN };
-        let (member, from) =
-            (self.written(base, self.text(name), name, space), self.start(receiver));
-        if let Expr::Use(it) = &mut self[member] {
-            it.from = from;
-        }
+        let member = self.written_after(base, receiver, name, space);
         self.put_within(of, member)
     }
 
