@@ -283,10 +283,13 @@ impl Symbol {
 
     /// A member that the language calls for an operator or a statement, such as `__len__`.
     pub fn is_protocol(&self) -> bool {
-        let name = self.name();
         self.home().has_members()
-            && (Some(name) == self.0.rules().call_member
-                || (name.len() > 4 && name.starts_with("__") && name.ends_with("__")))
+            && (Some(self.name()) == self.0.rules().call_member || self.has_special_name())
+    }
+
+    /// Whether the language itself calls or reads it by its name.
+    pub fn has_special_name(&self) -> bool {
+        (self.0.rules().is_special)(self.name())
     }
 
     pub fn is_constructor(&self) -> bool {

@@ -58,7 +58,7 @@ impl Resolver<'_> {
     }
 
     pub(super) fn prelude(&mut self, language: Language) -> Rc<Unit> {
-        let language = language.semantics().prelude.0;
+        let language = language.semantics().prelude.map_or(language, |(written_in, _)| written_in);
         let file = FIRST_PRELUDE + language as u32;
         if let Some(Some(known)) = self.units.outlines.get(&file) {
             return known.clone();

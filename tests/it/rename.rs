@@ -170,3 +170,31 @@ fn what_would_break_is_refused() {
     ])));
     files.iter().for_each(|(path, text)| assert_eq!(project.text(path), *text));
 }
+
+#[test]
+fn only_a_name_that_its_own_language_reads_is_fixed() {
+    check(
+        json!({"name": "__state__", "new_name": "state"}),
+        &[("a.js", "const «__state__|state» = 1\nuse(«__state__|state»)\n")],
+    );
+    let project = Project::new(&[
+        ("a.php", "<?php\nclass A { function __toString() { return ''; } }\n"),
+        ("a.lua", "local A = {}\nfunction A.__len() return 1 end\n"),
+    ]);
+    let mut server = project.serve();
+    for name in ["__toString", "__len"] {
+        let refusal = server.error("rename_symbol", json!({"name": name, "new_name": "other"}));
+        assert!(refusal.contains("its name is fixed"), "{refusal}");
+    }
+}
+
+#[test]
+fn a_terraform_variable_is_not_hidden_from_its_callers_by_its_letter_case() {
+    let project = Project::new(&[
+        ("net/main.tf", "variable \"zone\" {}\n"),
+        ("main.tf", "module \"net\" {\n  source = \"./net\"\n  zone = 1\n}\n"),
+    ]);
+    let question =
+        project.serve().error("rename_symbol", json!({"name": "zone", "new_name": "area"}));
+    assert!(question.contains("\nmain.tf:3"), "{question}");
+}

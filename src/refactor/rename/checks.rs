@@ -76,10 +76,9 @@ pub(super) fn free_to_rename(resolver: &mut Resolver, target: &Target) -> Result
     let (word, snapshot, mut doubt) = (&target.word, resolver.snapshot(), None);
     for symbol in &target.symbols {
         let above = resolver.overridden(symbol);
-        let is_protocol = word.len() > 4 && word.starts_with("__") && word.ends_with("__");
         ensure!(
             !(above.is_foreign
-                || is_protocol
+                || symbol.has_special_name()
                 || (symbol.is_constructor() && !symbol.has(Traits::NAMED_BY_TYPE))),
             "{word} at {} must match the language or a type from outside the project, so its name is fixed.",
             place(snapshot, symbol)

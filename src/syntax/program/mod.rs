@@ -9,6 +9,7 @@ mod excerpt;
 mod expr;
 mod lowering;
 mod outline;
+pub(super) mod paths;
 mod semantics;
 mod sources;
 mod template;
@@ -21,8 +22,8 @@ pub use smol_str::SmolStr as Text;
 pub use excerpt::Focus;
 pub use expr::{Argument, Base, Expr, Role, Space, Use};
 pub(super) use lowering::{Lowering, NodeExt};
+pub(super) use semantics::OutlineFrom;
 pub use semantics::{BareMembers, Extensions, Globals, Located, Project, Semantics, Subtyping};
-pub(super) use semantics::{OutlineFrom, paths};
 pub(super) use sources::stored_outline;
 pub use sources::{excerpt, prelude, whole_outline};
 

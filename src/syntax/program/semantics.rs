@@ -19,7 +19,7 @@ pub struct Semantics {
     pub(in crate::syntax) outline: OutlineFrom,
     /// Declarations, in this language or a relative, of the standard types that wrap or hold other values.
     /// A name from outside the project means the declaration here that has its last part.
-    pub prelude: (Language, &'static str),
+    pub prelude: Option<(Language, &'static str)>,
     /// Finds the module that a specifier names in the file at a path.
     pub locate: Locate,
     /// Finds a module that the module at a path can name with no binding to say so: a child, or at
@@ -48,13 +48,41 @@ pub struct Semantics {
     pub tuple_type: Option<&'static str>,
     /// Other ways in which code writes a definition's name, such as `Audit` for `AuditAttribute`.
     pub spellings: Option<fn(&str) -> Vec<String>>,
+    /// Whether the language itself calls or reads a name, as Python does `__len__`.
+    pub is_special: fn(&str) -> bool,
+    /// Only a name that starts with a capital is seen outside its package.
+    pub exports_by_capital: bool,
 }
 
 impl Semantics {
-    /// Whether a name's spelling keeps it inside its package. Where a package is a folder, only a
-    /// capital exports a name.
+    /// For a language that is not lowered, and has none of these features.
+    pub(in crate::syntax) const PLAIN: Self = Self {
+        lower: |_, _| Some(ExprId::UNKNOWN),
+        prepare: None,
+        outline: OutlineFrom::Tree(&[]),
+        prelude: None,
+        locate: |_, _, _| Located::Unknown,
+        submodule: None,
+        globals: Globals::None,
+        extensions: Extensions::None,
+        subtyping: Subtyping::Declared,
+        bare_members: BareMembers::Nowhere,
+        has_overloads: false,
+        is_typed: false,
+        constructor: None,
+        call_member: None,
+        has_functional_interfaces: false,
+        deref_member: None,
+        root_type: None,
+        tuple_type: None,
+        spellings: None,
+        is_special: |_| false,
+        exports_by_capital: false,
+    };
+
+    /// Whether a name's spelling keeps it inside its package.
     pub fn hides(&self, name: &str) -> bool {
-        self.globals == Globals::Folder && !name.starts_with(char::is_uppercase)
+        self.exports_by_capital && !name.starts_with(char::is_uppercase)
     }
 }
 
@@ -138,67 +166,4 @@ pub trait Project {
         path: &str,
         parse: fn(&str) -> Option<serde_json::Value>,
     ) -> Option<Arc<serde_json::Value>>;
-}
-
-/// Workspace paths, for module rules.
-pub(in crate::syntax) mod paths {
-    use super::{Located, Project};
-
-    /// The file at a path from the folder of the file `from`.
-    pub fn relative(project: &dyn Project, from: &str, specifier: &str) -> Located {
-        let path = join(parent(from), specifier);
-        if project.is_file(&path) { Located::File(path) } else { Located::Unknown }
-    }
-
-    /// The nearest file whose path ends in one of `tails`, for a search path that no file states.
-    pub fn ending_in(project: &dyn Project, from: &str, tails: &[String]) -> Located {
-        let ending = |tail: &String| {
-            let mut files = project.files_named(file_name(tail));
-            files.retain(|path| {
-                path.strip_suffix(tail).is_some_and(|it| it.is_empty() || it.ends_with('/'))
-            });
-            files
-        };
-        match &mut nearest(tails.iter().flat_map(ending).collect(), from)[..] {
-            [] => Located::Outside,
-            [only] => Located::File(std::mem::take(only)),
-            several => Located::OneOf(several.to_vec()),
-        }
-    }
-
-    pub fn parent(path: &str) -> &str {
-        path.rsplit_once('/').map_or("", |(folder, _)| folder)
-    }
-
-    pub fn file_name(path: &str) -> &str {
-        path.rsplit('/').next().unwrap_or(path)
-    }
-
-    /// The folders that hold `path`, from the nearest to the root.
-    pub fn ancestors(path: &str) -> impl Iterator<Item = &str> {
-        std::iter::successors(Some(parent(path)), |it| (!it.is_empty()).then(|| parent(it)))
-    }
-
-    /// `relative` as seen from `folder`, without `.` and `..`. One that leaves the workspace keeps
-    /// its leading `..`, and so names no file.
-    pub fn join(folder: &str, relative: &str) -> String {
-        let mut parts: Vec<&str> = Vec::new();
-        for part in folder.split('/').chain(relative.split('/')) {
-            match part {
-                "" | "." => {}
-                ".." if parts.last().is_some_and(|last| *last != "..") => drop(parts.pop()),
-                _ => parts.push(part),
-            }
-        }
-        parts.join("/")
-    }
-
-    /// Those of `paths` that share the most leading folders with `from`.
-    pub fn nearest(mut paths: Vec<String>, from: &str) -> Vec<String> {
-        let shared =
-            |path: &str| path.split('/').zip(from.split('/')).take_while(|(a, b)| a == b).count();
-        let most = paths.iter().map(|path| shared(path)).max();
-        paths.retain(|path| Some(shared(path)) == most);
-        paths
-    }
 }

@@ -70,13 +70,15 @@ pub fn excerpt(code: &Code, focus: &Focus) -> Program {
     }
 }
 
-/// `language` is that in which the prelude is written.
+/// `language` is that in which the prelude is written. A language without one gets an empty program.
 pub fn prelude(language: Language) -> Arc<Program> {
     static PRELUDES: [OnceLock<Arc<Program>>; Language::ALL.len()] =
         [const { OnceLock::new() }; Language::ALL.len()];
     let lower = || {
-        let code = Code::plain(language, language.semantics().prelude.1);
-        Arc::new(excerpt(&code, &Focus::default()))
+        Arc::new(match language.semantics().prelude {
+            Some((_, text)) => excerpt(&Code::plain(language, text), &Focus::default()),
+            None => Program::default().indexed(),
+        })
     };
     PRELUDES[language as usize].get_or_init(lower).clone()
 }
@@ -120,8 +122,7 @@ mod tests {
 
     #[test]
     fn every_prelude_parses() {
-        for language in Language::ALL {
-            let (language, text) = language.semantics().prelude;
+        for (language, text) in Language::ALL.into_iter().filter_map(|it| it.semantics().prelude) {
             let code = Code::plain(language, text);
             let whole = lowered(&code, None, false, &Budget::for_text(code.text()));
             assert!(!whole.is_broken, "{}: {:?}", language.name(), whole.program.broken);

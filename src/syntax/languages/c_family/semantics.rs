@@ -2,7 +2,7 @@
 
 use super::{includes, lower, signatures};
 use crate::syntax::Language;
-use crate::syntax::program::{BareMembers, Extensions, Globals, OutlineFrom, Semantics, Subtyping};
+use crate::syntax::program::{BareMembers, Globals, OutlineFrom, Semantics};
 
 pub static CPP: Semantics = Semantics {
     lower: lower::lower,
@@ -11,22 +11,15 @@ pub static CPP: Semantics = Semantics {
         imports: includes::includes,
         signatures: signatures::signatures,
     },
-    prelude: (Language::Cpp, include_str!("prelude.txt")),
+    prelude: Some((Language::Cpp, include_str!("prelude.txt"))),
     locate: includes::locate,
-    submodule: None,
     globals: Globals::Included,
-    extensions: Extensions::None,
-    subtyping: Subtyping::Declared,
     bare_members: BareMembers::Everywhere,
     has_overloads: true,
     is_typed: true,
     constructor: Some(lower::CONSTRUCTOR),
     call_member: Some("operator()"),
-    has_functional_interfaces: false,
-    deref_member: None,
-    root_type: None,
-    tuple_type: None,
-    spellings: None,
+    ..Semantics::PLAIN
 };
 
 pub static C: Semantics =

@@ -2,27 +2,18 @@
 
 use super::{lower, modules};
 use crate::syntax::Language;
-use crate::syntax::program::{BareMembers, Extensions, Globals, OutlineFrom, Semantics, Subtyping};
+use crate::syntax::program::{BareMembers, Globals, Semantics};
 
 pub(super) static SEMANTICS: Semantics = Semantics {
     lower: lower::lower,
-    prepare: None,
-    outline: OutlineFrom::Tree(&[]),
-    prelude: (Language::CSharp, include_str!("prelude.txt")),
+    prelude: Some((Language::CSharp, include_str!("prelude.txt"))),
     locate: modules::locate,
-    submodule: None,
     globals: Globals::Namespaces,
-    extensions: Extensions::None,
-    subtyping: Subtyping::Declared,
     bare_members: BareMembers::Everywhere,
     has_overloads: true,
     is_typed: true,
     constructor: Some(lower::CONSTRUCTOR),
-    call_member: None,
-    has_functional_interfaces: false,
-    deref_member: None,
     root_type: Some("Object"),
-    tuple_type: None,
     spellings: Some(|name| {
         name.strip_suffix("Attribute")
             .filter(|it| !it.is_empty())
@@ -30,4 +21,5 @@ pub(super) static SEMANTICS: Semantics = Semantics {
             .into_iter()
             .collect()
     }),
+    ..Semantics::PLAIN
 };

@@ -1,30 +1,7 @@
 //! What a name means in Elixir.
 
 use super::lower;
-use crate::syntax::Language;
-use crate::syntax::program::{
-    BareMembers, Extensions, Globals, Located, OutlineFrom, Semantics, Subtyping,
-};
+use crate::syntax::program::{Globals, Semantics};
 
-pub(super) static SEMANTICS: Semantics = Semantics {
-    lower: lower::lower,
-    prepare: None,
-    outline: OutlineFrom::Tree(&[]),
-    prelude: (Language::Elixir, ""),
-    // A module is a namespace, whose file can be anywhere.
-    locate: |_, _, _| Located::Unknown,
-    submodule: None,
-    globals: Globals::Namespaces,
-    extensions: Extensions::None,
-    subtyping: Subtyping::Declared,
-    bare_members: BareMembers::Nowhere,
-    has_overloads: false,
-    is_typed: false,
-    constructor: None,
-    call_member: None,
-    has_functional_interfaces: false,
-    deref_member: None,
-    root_type: None,
-    tuple_type: None,
-    spellings: None,
-};
+pub(super) static SEMANTICS: Semantics =
+    Semantics { lower: lower::lower, globals: Globals::Namespaces, ..Semantics::PLAIN };

@@ -2,26 +2,16 @@
 
 use super::{lower, modules};
 use crate::syntax::Language;
-use crate::syntax::program::{BareMembers, Extensions, Globals, OutlineFrom, Semantics, Subtyping};
+use crate::syntax::program::{Extensions, Globals, Semantics, Subtyping};
 
 pub(super) static SEMANTICS: Semantics = Semantics {
     lower: lower::lower,
-    prepare: None,
-    outline: OutlineFrom::Tree(&[]),
-    prelude: (Language::Go, include_str!("prelude.txt")),
+    prelude: Some((Language::Go, include_str!("prelude.txt"))),
     locate: modules::locate,
-    submodule: None,
     globals: Globals::Folder,
     extensions: Extensions::Folder,
     subtyping: Subtyping::Structural,
-    bare_members: BareMembers::Nowhere,
-    has_overloads: false,
     is_typed: true,
-    constructor: None,
-    call_member: None,
-    has_functional_interfaces: false,
-    deref_member: None,
-    root_type: None,
-    tuple_type: None,
-    spellings: None,
+    exports_by_capital: true,
+    ..Semantics::PLAIN
 };

@@ -1,27 +1,17 @@
 //! What a name means in Lua.
 
 use super::{lower, modules};
-use crate::syntax::Language;
-use crate::syntax::program::{BareMembers, Extensions, Globals, OutlineFrom, Semantics, Subtyping};
+use crate::syntax::lexis::is_listed;
+use crate::syntax::program::{Globals, Semantics};
+
+const METAMETHODS: &str = "__add __band __bnot __bor __bxor __call __close __concat __div __eq __gc \
+    __idiv __index __le __len __lt __metatable __mod __mode __mul __name __newindex __pairs __pow \
+    __shl __shr __sub __tostring __unm";
 
 pub(super) static SEMANTICS: Semantics = Semantics {
     lower: lower::lower,
-    prepare: None,
-    outline: OutlineFrom::Tree(&[]),
-    prelude: (Language::Lua, ""),
     locate: modules::locate,
-    submodule: None,
     globals: Globals::Namespaces,
-    extensions: Extensions::None,
-    subtyping: Subtyping::Declared,
-    bare_members: BareMembers::Nowhere,
-    has_overloads: false,
-    is_typed: false,
-    constructor: None,
-    call_member: None,
-    has_functional_interfaces: false,
-    deref_member: None,
-    root_type: None,
-    tuple_type: None,
-    spellings: None,
+    is_special: |name| is_listed(name, METAMETHODS),
+    ..Semantics::PLAIN
 };

@@ -2,28 +2,18 @@
 
 use super::lower;
 use crate::syntax::Language;
-use crate::syntax::program::{
-    BareMembers, Extensions, Globals, Located, OutlineFrom, Semantics, Subtyping,
-};
+use crate::syntax::lexis::is_listed;
+use crate::syntax::program::{Globals, Semantics};
+
+const MAGIC_METHODS: &str = "__call __callStatic __clone __debugInfo __destruct __get __invoke __isset \
+    __serialize __set __set_state __sleep __toString __unserialize __unset __wakeup";
 
 pub(super) static SEMANTICS: Semantics = Semantics {
     lower: lower::lower,
-    prepare: None,
-    outline: OutlineFrom::Tree(&[]),
-    prelude: (Language::Php, include_str!("prelude.txt")),
-    locate: |_, _, _| Located::Unknown,
-    submodule: None,
+    prelude: Some((Language::Php, include_str!("prelude.txt"))),
     globals: Globals::Namespaces,
-    extensions: Extensions::None,
-    subtyping: Subtyping::Declared,
-    bare_members: BareMembers::Nowhere,
-    has_overloads: false,
-    is_typed: false,
     constructor: Some("__construct"),
     call_member: Some("__invoke"),
-    has_functional_interfaces: false,
-    deref_member: None,
-    root_type: None,
-    tuple_type: None,
-    spellings: None,
+    is_special: |name| is_listed(name, MAGIC_METHODS),
+    ..Semantics::PLAIN
 };

@@ -1,29 +1,13 @@
 //! What a name means in Protobuf.
 
 use super::lower;
-use crate::syntax::Language;
-use crate::syntax::program::{
-    BareMembers, Extensions, Globals, OutlineFrom, Semantics, Subtyping, paths,
-};
+use crate::syntax::program::{BareMembers, Globals, Semantics, paths};
 
 pub(super) static SEMANTICS: Semantics = Semantics {
     lower: lower::lower,
-    prepare: None,
-    outline: OutlineFrom::Tree(&[]),
-    prelude: (Language::Protobuf, ""),
     locate: |project, from, file| paths::ending_in(project, from, &[file.to_owned()]),
-    submodule: None,
     globals: Globals::Namespaces,
-    extensions: Extensions::None,
-    subtyping: Subtyping::Declared,
     bare_members: BareMembers::Everywhere,
-    has_overloads: false,
     is_typed: true,
-    constructor: None,
-    call_member: None,
-    has_functional_interfaces: false,
-    deref_member: None,
-    root_type: None,
-    tuple_type: None,
-    spellings: None,
+    ..Semantics::PLAIN
 };
