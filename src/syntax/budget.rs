@@ -25,12 +25,12 @@ impl Budget {
         }
     }
 
-    /// Time to read no further, and to make the best of what has been read.
+    /// Whether a parse should read no more text, and finish with what it has.
     pub fn is_spent(&self) -> bool {
         self.has_used(self.allowed)
     }
 
-    /// Time to stop whatever is lost.
+    /// Whether a parse or a query must stop at once, although its work is then lost.
     pub fn is_overdrawn(&self) -> bool {
         self.has_used(self.allowed + Duration::from_secs(1))
     }

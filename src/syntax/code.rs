@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::Language;
-use super::embedded::{Container, Embedded, Notebook, Template};
+use super::embedded::{Container, END_OF_SCRIPT, Embedded, Notebook, Template};
 use crate::text::Splice;
 
 /// All of a file's code as one text in one language. For plain source that is the file itself.
@@ -77,9 +77,10 @@ impl<'a> Code<'a> {
         let (meant, file) =
             (Splice::apply(self.text(), &splices)?, Splice::apply(self.file, &in_file)?);
         let made = Code::of(path, &file);
-        // Blank lines, and the `;` after each script, are ours and not the file's.
+        // Blank lines and `END_OF_SCRIPT` may be additions of ours, which an emptied script loses.
         let lines = |text: &str| -> Vec<String> {
-            let lines = text.lines().filter(|line| !matches!(line.trim_ascii(), "" | ";"));
+            let lines =
+                text.lines().filter(|line| !matches!(line.trim_ascii(), "" | END_OF_SCRIPT));
             lines.map(str::to_owned).collect()
         };
         (lines(made.as_ref().map_or("", Code::text)) == lines(&meant)).then_some(in_file)

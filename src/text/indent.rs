@@ -58,8 +58,8 @@ pub fn fit(code: &str, home: &Home, freedom: impl Fn(usize) -> Freedom) -> Strin
             (Freedom::Fixed, _) => line.to_owned(),
             (Freedom::Free, Some(rest)) => moved(rest),
             (Freedom::Directive, Some(rest)) if !of(line).is_empty() => moved(rest),
-            // A line further left than the first, such as a label, is there on purpose, unless the
-            // code at home has it further right.
+            // A line further left than the first, such as a label, keeps its indentation. It moves
+            // only if the code that it replaces has the same line at the moved depth.
             _ => {
                 let shifted = home.margin.strip_suffix(old_margin).map(|it| [it, line].concat());
                 shifted.filter(|it| known.contains(it.as_str())).unwrap_or_else(|| line.to_owned())
@@ -93,7 +93,7 @@ fn step<'a>(lines: impl Iterator<Item = &'a str>) -> Option<&'a str> {
     }
 }
 
-/// Code copied from its first character has all lines but the first at their final depth already.
+/// Whether only the first line lacks its indentation, as when code is copied from its first character.
 fn lost_first_margin(lines: &[&str], home: &Home, known: &HashSet<&str>) -> bool {
     let [first, later @ ..] = lines else { return false };
     let inner: Option<Vec<&str>> = later.iter().map(|it| it.strip_prefix(home.margin)).collect();
@@ -104,7 +104,8 @@ fn lost_first_margin(lines: &[&str], home: &Home, known: &HashSet<&str>) -> bool
     let is_deeper = |line: &&str| of(line).len() >= one_step;
     let is_bracket =
         |line: &&str| line.starts_with(['{', '}', ')', ']']) || line.trim_end() == "end";
-    // Lines that are at home already tell best at which depth they were given.
+    // Lines that the old code also has are the best evidence: count how many match it as they
+    // are given, and how many would match once indented.
     let as_given = later.iter().filter(|line| known.contains(**line)).count();
     let as_moved =
         later.iter().filter(|it| known.contains([home.margin, it].concat().as_str())).count();

@@ -80,7 +80,8 @@ pub fn clip(text: &str, limit: usize) -> Cow<'_, str> {
     clip_around(text, 0, limit)
 }
 
-/// A caller's text as an answer repeats it: clipped, and on one line, so that it forges no other.
+/// A caller's text as an answer repeats it: clipped, and on one line, so that no part of it can
+/// pass for a line of the answer.
 pub fn echo(text: &str, limit: usize) -> String {
     clip(&one_line(head(text, limit + 4)), limit).into_owned()
 }

@@ -71,7 +71,7 @@ pub fn stem(part: &str) -> String {
         return lower;
     }
     let stem = Stemmer::create(Algorithm::English).stem(&lower).into_owned();
-    // Code names a doer for its deed: `parser`, `parse`. Snowball keeps short ones apart.
+    // `parser` should match `parse`, but Snowball keeps the `er` of a short word.
     match stem.strip_suffix("er") {
         Some(deed) if deed.len() >= 4 => without_doubled_end(deed).to_owned(),
         _ => stem,

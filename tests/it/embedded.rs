@@ -111,3 +111,11 @@ fn valid_markup_and_cells_are_never_called_errors() {
         assert!(!answer.contains("syntax error"), "{content}: {answer}");
     }
 }
+
+#[test]
+fn the_only_definition_of_a_script_can_be_deleted() {
+    let project = Project::new(&[("a.vue", "<script setup>\nconst a = 1\n</script>\n")]);
+    let arguments = json!({"file_path": "a.vue", "span_id": "a", "action": "delete"});
+    project.serve().ok("edit_symbol", arguments);
+    assert_eq!(project.text("a.vue"), "<script setup>\n</script>\n");
+}

@@ -78,9 +78,10 @@ struct Opened<'a> {
     at: usize,
     text: &'a str,
     closer: &'static str,
-    /// That of the line on which its statement starts.
+    /// The indentation of the line on which its statement starts.
     indent: usize,
-    /// The mark inside it that seems to have taken its closer, being closed too far left.
+    /// An inner mark whose closer stands left of its own line, so that closer was probably meant for
+    /// this mark, and the inner one is the one to report.
     thief: Option<(usize, &'a str, &'static str)>,
 }
 

@@ -9,7 +9,7 @@ pub fn try_without(source: &Source, handlers: &str) -> Vec<Fault> {
     let is_bare = |index: &usize| {
         source.at(*index) == "try" && source.at(index + 1) == "{" && {
             let after = closers[index + 1] + 1;
-            // A name in capitals may be a macro that handles, and a directive may hide one.
+            // The handler may come from a macro, or stand in a branch of an `#if`.
             !is_listed(source.at(after).to_ascii_lowercase(), handlers)
                 && !source.follows_directive(after)
                 && !source.follows_directive(*index)

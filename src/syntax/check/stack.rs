@@ -1,7 +1,7 @@
 //! Room for the parsers that recurse. An overflowed stack would end the server.
 
-/// A parser goes one call deeper for a token at most, and several for a bracket. These are more
-/// than any of ours takes for each, as a test shows.
+/// A parser goes one call deeper for a token at most, and several for a bracket. A test shows that
+/// none of our parsers needs more stack for each than this.
 const BYTES_PER_OPENING: usize = 6 << 10;
 const BYTES_PER_TOKEN: usize = 1 << 10;
 

@@ -11,6 +11,7 @@ mod tests;
 mod vue;
 
 pub use notebook::{Cells, Notebook};
+pub(super) use script::END_OF_SCRIPT;
 
 use std::borrow::Cow;
 use std::ops::Range;

@@ -7,6 +7,9 @@ use super::{Embedded, Template};
 use crate::syntax::Language;
 use crate::syntax::rewritten::Rewritten;
 
+/// Follows each script, so that the next code cannot continue its last statement. A lone `;` would
+/// become part of that statement's span.
+pub const END_OF_SCRIPT: &str = "debugger;";
 /// Bounds the search for the element that an end tag closes.
 const MAX_UNCLOSED: usize = 64;
 
@@ -46,8 +49,7 @@ impl<'a> Script<'a> {
         }
         if !self.text[contents.clone()].trim_ascii().is_empty() {
             self.out.push(&self.text[contents.clone()], contents);
-            // What follows must not continue the last statement. A lone `;` would become part of it.
-            self.add("\n\ndebugger;\n");
+            self.add(&format!("\n\n{END_OF_SCRIPT}\n"));
         }
     }
 

@@ -36,7 +36,7 @@ pub fn find_masked(code: &Code, text: &str, budget: &Budget) -> Extracted {
     };
     let lines = code_lines(code.language, text, &tree);
     let found = std::mem::take(&mut extracted.found);
-    let mut recovery = Recovery {
+    let mut reader = BlockReader {
         code,
         text,
         tree,
@@ -50,12 +50,12 @@ pub fn find_masked(code: &Code, text: &str, budget: &Budget) -> Extracted {
         bytes_left: BUDGET_BYTES,
         budget,
     };
-    recovery.blocks(&lines, text.len());
-    extracted.found = recovery.found.into_values().collect();
+    reader.blocks(&lines, text.len());
+    extracted.found = reader.found.into_values().collect();
     extracted
 }
 
-struct Recovery<'a> {
+struct BlockReader<'a> {
     code: &'a Code<'a>,
     text: &'a str,
     tree: Tree,
@@ -75,7 +75,7 @@ struct Line<'a> {
     code: &'a str,
 }
 
-impl Recovery<'_> {
+impl BlockReader<'_> {
     /// Recovers the blocks among `lines`, which stop at the offset `end`.
     fn blocks(&mut self, mut lines: &[Line], end: usize) {
         while !lines.is_empty() && self.bytes_left > 0 && !self.budget.is_spent() {
@@ -141,7 +141,8 @@ impl Recovery<'_> {
             if has_body && one.bytes.end >= bytes.end {
                 one.bytes.end = end;
             }
-            // The contents of a namespace need not be indented, so a lone head says little.
+            // A namespace's contents need not be indented, so a head without an indented body does
+            // not show where a block ends. Then the first parse's definition is kept.
             let is_better =
                 if block_end.is_some() { has_body || one.kind.is_callable() } else { is_clean };
             let key = (one.name.offset, one.layer);

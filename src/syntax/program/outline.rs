@@ -14,7 +14,7 @@ const MOST_INFERRED_PARTS: usize = 6;
 pub(super) fn reduced(whole: &Program) -> Program {
     let mut members: Vec<Vec<BindingId>> = vec![Vec::new(); whole.scopes.len()];
     whole.binding_ids().for_each(|id| members[whole[id].scope.0 as usize].push(id));
-    let mut copy = Copy {
+    let mut copy = Reduction {
         whole,
         members,
         outline: Program { imports: whole.imports.clone(), ..Program::default() },
@@ -24,7 +24,7 @@ pub(super) fn reduced(whole: &Program) -> Program {
         unfilled: vec![ScopeId::FILE],
     };
     copy.scopes.insert(ScopeId::FILE, ScopeId::FILE);
-    // Nothing refers to these, yet other files see their members.
+    // No binding leads to an extension or a namespace, yet other files see their members.
     let mut is_local = vec![false; whole.scopes.len()];
     for id in whole.scope_ids() {
         let Scope { kind, parent, .. } = whole[id];
@@ -101,7 +101,7 @@ fn binding_kind(kind: Kind) -> Option<BindingKind> {
     })
 }
 
-struct Copy<'a> {
+struct Reduction<'a> {
     whole: &'a Program,
     /// The bindings of each scope of `whole`.
     members: Vec<Vec<BindingId>>,
@@ -113,7 +113,7 @@ struct Copy<'a> {
     unfilled: Vec<ScopeId>,
 }
 
-impl Copy<'_> {
+impl Reduction<'_> {
     fn scope(&mut self, id: ScopeId) -> ScopeId {
         let whole = self.whole;
         let around = std::iter::successors(Some(id), |id| whole[*id].parent);

@@ -7,7 +7,7 @@ use crate::syntax::lexis::{Scan, TokenKind};
 
 /// The tokens outside comments and directives with their offsets, and the bytes to blank out.
 #[derive(Default)]
-pub(super) struct Code<'a> {
+pub(super) struct Flattened<'a> {
     pub tokens: Vec<(usize, &'a str)>,
     pub hidden: Vec<Range<usize>>,
 }
@@ -19,7 +19,7 @@ struct Group {
     is_dead: bool,
 }
 
-impl<'a> Code<'a> {
+impl<'a> Flattened<'a> {
     /// Of a group whose branches are not whole statements, only one branch is kept.
     pub fn of(text: &'a str) -> Self {
         let (scan, mut code) = (Scan::new(Language::Cpp, text), Self::default());

@@ -6,7 +6,7 @@ use std::ops::Range;
 
 use super::brackets::{LITERAL, WORD};
 use super::lexer::{ARROW, SCOPE};
-use super::source::{Source, Word, is_shouted};
+use super::source::{PairedTokens, Word, is_shouted};
 
 pub(super) struct Declarator {
     /// The tokens of the name, with any qualifier.
@@ -23,7 +23,7 @@ pub(super) enum DeclaratorShape {
 }
 
 #[derive(Clone, Copy)]
-pub(super) struct Context<'a> {
+pub(super) struct Surroundings<'a> {
     /// The type came earlier: before a `,`, or as a body in braces.
     pub has_type: bool,
     pub has_body: bool,
@@ -32,7 +32,11 @@ pub(super) struct Context<'a> {
     pub class: Option<&'a str>,
 }
 
-pub(super) fn find(source: &Source, units: &[usize], context: Context) -> Option<Declarator> {
+pub(super) fn find(
+    source: &PairedTokens,
+    units: &[usize],
+    context: Surroundings,
+) -> Option<Declarator> {
     let end = units.iter().position(|unit| {
         matches!(source.kind(*unit), b'=' | b':' | ARROW)
             && !is_operator(source, unit.wrapping_sub(1))
@@ -110,12 +114,12 @@ pub(super) fn find(source: &Source, units: &[usize], context: Context) -> Option
     }
 }
 
-pub(super) fn is_operator(source: &Source, index: usize) -> bool {
+pub(super) fn is_operator(source: &PairedTokens, index: usize) -> bool {
     source.is_cpp && source.word(index) == "operator"
 }
 
 /// The `(` of an operator's parameters.
-pub(super) fn operator_end(source: &Source, operator: usize) -> usize {
+pub(super) fn operator_end(source: &PairedTokens, operator: usize) -> usize {
     const MAX_TOKENS: usize = 32;
     (operator + 2..operator + MAX_TOKENS)
         .find(|index| matches!(source.kind(*index), b'(' | b';' | b'{' | 0))
@@ -135,11 +139,11 @@ enum Rank {
 }
 
 fn call(
-    source: &Source,
+    source: &PairedTokens,
     name: Range<usize>,
     has_type: bool,
     follows_name: bool,
-    context: Context,
+    context: Surroundings,
 ) -> (Rank, Declarator) {
     let (word, open) = (name.end - 1, name.end);
     let is_macro = source.class(word) == Some(Word::MacroLike);
@@ -179,7 +183,7 @@ fn call(
     (rank, Declarator { name, shape })
 }
 
-fn is_template_call(source: &Source, word: usize) -> bool {
+fn is_template_call(source: &PairedTokens, word: usize) -> bool {
     let after = source.next(word + 1);
     source.kind(word + 1) == b'<'
         && source.kind(after) == b'('
@@ -187,7 +191,7 @@ fn is_template_call(source: &Source, word: usize) -> bool {
 }
 
 /// The name at `units[at]` with the `A<T>::B::~` before it.
-fn qualified(source: &Source, units: &[usize], at: usize) -> Range<usize> {
+fn qualified(source: &PairedTokens, units: &[usize], at: usize) -> Range<usize> {
     let kind_before = |at: usize, back| at.checked_sub(back).map_or(0, |at| source.kind(units[at]));
     let mut first = at - usize::from(kind_before(at, 1) == b'~');
     while kind_before(first, 1) == SCOPE {
@@ -201,7 +205,7 @@ fn qualified(source: &Source, units: &[usize], at: usize) -> Range<usize> {
 }
 
 /// Whether a group is the `(*name)` of `(*name)(int)`, or the `(name)` of `int (name)(int)`.
-fn is_nested_declarator(source: &Source, open: usize) -> bool {
+fn is_nested_declarator(source: &PairedTokens, open: usize) -> bool {
     let is_followed = matches!(source.kind(source.next(open)), b'(' | b'[');
     let is_pointer = |index| matches!(source.kind(index), b'*' | b'&' | b'^');
     let is_after_macro = || {
@@ -218,7 +222,7 @@ fn is_nested_declarator(source: &Source, open: usize) -> bool {
             || (source.last(open) == open + 2 && !is_after_macro()))
 }
 
-fn nested(source: &Source, open: usize) -> Option<Declarator> {
+fn nested(source: &PairedTokens, open: usize) -> Option<Declarator> {
     let name = source.inside(open).filter(|index| source.is_name(*index)).last()?;
     let is_function = source.kind(name + 1) == b'(' || source.last(open) == open + 2;
     Some(Declarator {
@@ -229,7 +233,11 @@ fn nested(source: &Source, open: usize) -> Option<Declarator> {
 
 /// `DEFINE_MUTEX(lock);`, and `DECLARE_BITMAP(mask, 8);` among fields, define their first argument
 /// that is not a type.
-fn defined_by_macro(source: &Source, word: usize, context: Context) -> Option<Declarator> {
+fn defined_by_macro(
+    source: &PairedTokens,
+    word: usize,
+    context: Surroundings,
+) -> Option<Declarator> {
     let prefix = if context.class.is_some() && !source.is_cpp { "DECLARE_" } else { "DEFINE_" };
     if !source.word(word).starts_with(prefix) {
         return None;

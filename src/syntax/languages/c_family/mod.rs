@@ -21,7 +21,7 @@ use crate::syntax::budget::Budget;
 use crate::syntax::extract::{self, Extracted, Input, MAX_DEFINITIONS};
 use crate::syntax::spec::Tests;
 use crate::syntax::{Code, Definition, Testing};
-use source::Source;
+use source::PairedTokens;
 pub(super) use structs::has_cpp_struct;
 
 pub(super) const DEFINITIONS: &str = include_str!("definitions.scm");
@@ -52,7 +52,8 @@ pub(super) enum Dialect {
 pub(super) fn find(code: &Code, dialect: Dialect, budget: &Budget) -> Extracted {
     let (tokens, macros) = lexer::lex(code.text());
     let is_cut = tokens.len() >= lexer::MAX_TOKENS || macros.len() >= MAX_DEFINITIONS;
-    let skeleton = skeleton::skeleton(Source::new(code.text(), tokens, dialect == Dialect::Cpp));
+    let skeleton =
+        skeleton::skeleton(PairedTokens::new(code.text(), tokens, dialect == Dialect::Cpp));
     let mut extracted = match skeleton.text() {
         "" => Extracted::default(),
         _ => extract::find(code, Input::Rewritten(&skeleton), budget),

@@ -1,7 +1,7 @@
 //! C and C++ as the resolver has them parsed: without the macros that stand for attributes, and for
 //! an outline also without bodies.
 
-use super::conditionals::Code;
+use super::conditionals::Flattened;
 use super::source::is_shouted;
 use crate::syntax::rewritten::Rewritten;
 use crate::syntax::{Definition, Kind};
@@ -75,7 +75,7 @@ fn first_outside_brackets(text: &str, wanted: &[u8]) -> Option<usize> {
 
 /// Blanks out `EXPORT` in `class EXPORT Name`, `GUARDED_BY(lock)` after a field, and the like.
 pub(super) fn without_attribute_macros(text: &str) -> String {
-    let Code { tokens: all, mut hidden } = Code::of(text);
+    let Flattened { tokens: all, mut hidden } = Flattened::of(text);
     let tokens = Tokens { text, all };
     // The tokens that are kept, and the one before each open bracket among them.
     let (mut kept, mut callees): (Vec<&str>, Vec<&str>) = (Vec::new(), Vec::new());

@@ -3,15 +3,17 @@
 use std::ops::Range;
 
 use super::brackets::{LITERAL, WORD};
-use super::declarator::{self, Context, Declarator, DeclaratorShape, is_operator, operator_end};
+use super::declarator::{
+    self, Declarator, DeclaratorShape, Surroundings, is_operator, operator_end,
+};
 use super::lexer::SCOPE;
-use super::source::{Source, Word, is_shouted};
+use super::source::{PairedTokens, Word, is_shouted};
 use crate::syntax::rewritten::Rewritten;
 
 /// Bounds the look-ahead for the body of an old-style function, or for the `{` of a type.
 const MAX_HEAD_TOKENS: usize = 256;
 
-pub(super) fn skeleton(source: Source) -> Rewritten {
+pub(super) fn skeleton(source: PairedTokens) -> Rewritten {
     let mut writer =
         Writer { source, out: Rewritten::default(), blocks: Vec::new(), units: Vec::new() };
     let mut at = 0;
@@ -31,7 +33,7 @@ pub(super) fn skeleton(source: Source) -> Rewritten {
 }
 
 pub(super) struct Writer<'a> {
-    pub source: Source<'a>,
+    pub source: PairedTokens<'a>,
     pub out: Rewritten,
     blocks: Vec<Block<'a>>,
     /// The current statement's tokens outside brackets, a group standing as its opener.
@@ -323,7 +325,7 @@ impl<'a> Writer<'a> {
         let is_ended = self.source.kind(end - 1) == b';'
             && (self.source.breaks(close + 1) == 0 || self.units.len() < 3);
         let end = if is_ended { end } else { close + 1 };
-        let context = Context { is_typedef, ..self.context(true, false) };
+        let context = Surroundings { is_typedef, ..self.context(true, false) };
         let declarators = if is_ended { self.declarators(context) } else { Vec::new() };
         self.write("}", close..if declarators.is_empty() { end } else { close + 1 });
         if declarators.is_empty() && is_typedef {
@@ -352,7 +354,7 @@ impl<'a> Writer<'a> {
         self.write_declarators(&declarators, end);
     }
 
-    fn declarators(&self, mut context: Context) -> Vec<Declarator> {
+    fn declarators(&self, mut context: Surroundings) -> Vec<Declarator> {
         let mut found = Vec::new();
         for units in self.units.split(|unit| self.source.kind(*unit) == b',') {
             let Some(declarator) = declarator::find(&self.source, units, context) else {
@@ -364,8 +366,8 @@ impl<'a> Writer<'a> {
         found
     }
 
-    fn context(&self, has_type: bool, has_body: bool) -> Context<'a> {
-        Context {
+    fn context(&self, has_type: bool, has_body: bool) -> Surroundings<'a> {
+        Surroundings {
             has_type,
             has_body,
             is_typedef: self.has_word("typedef"),

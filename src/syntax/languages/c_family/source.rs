@@ -6,7 +6,7 @@ use super::lexer::SCOPE;
 /// Bounds the search for the `>` of a `<`, which may be a comparison.
 const MAX_TEMPLATE_TOKENS: usize = 512;
 
-pub(super) struct Source<'a> {
+pub(super) struct PairedTokens<'a> {
     pub text: &'a str,
     pub tokens: Vec<Token>,
     pub is_cpp: bool,
@@ -29,7 +29,7 @@ pub(super) enum Word {
     Plain,
 }
 
-impl<'a> Source<'a> {
+impl<'a> PairedTokens<'a> {
     pub fn new(text: &'a str, mut tokens: Vec<Token>, is_cpp: bool) -> Self {
         let (mut lasts, is_closed) = pair(&tokens);
         if !is_closed {

@@ -148,7 +148,8 @@ fn call(cx: &mut Lowering, node: Node) -> Option<ExprId> {
     Some(ExprId::UNKNOWN)
 }
 
-/// The body does not lie inside the namespace of the module's owner, whose names it does not see.
+/// `defmodule Shop.Cart` binds `Cart` in `Shop`. Its body does not see the names of `Shop`, so the
+/// body is a namespace beside that one.
 fn module(cx: &mut Lowering, node: Node, name: Node) {
     let path = cx.text(name);
     let (owner, last) = path.rsplit_once('.').unwrap_or(("", path));

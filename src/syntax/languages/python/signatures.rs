@@ -58,7 +58,7 @@ impl<'a> Writer<'a> {
     fn outside_functions(&mut self, statement: Statement<'a>, is_function: bool) {
         let (code, is_decorated) = (statement.code, std::mem::take(&mut self.is_decorated));
         if is_function && code.ends_with(':') {
-            // Nothing calls a test, and its definition says all that there is to know of it.
+            // No other file calls a test, so its head is left out. `outline::adopt` still binds it.
             let is_test = code.starts_with("def test") && code.ends_with("(self):");
             (self.function, self.is_postponed) = (Some(statement), is_test && !is_decorated);
             if !self.is_postponed {
