@@ -55,6 +55,8 @@ fn valid_code_has_no_error() {
         ("a.toml", "[a]\nb = { c = 1 }\n"),
         ("a.xml", "<?xml version=\"1.0\"?>\n<!DOCTYPE a SYSTEM \"a.dtd\">\n<a>&b;</a>\n"),
         ("notes.txt", "("),
+        ("a.sql", "BEGIN\n  #It's:\n  #  1) one\n  SELECT a, # it's\n  b; #2)\nEND;\n"),
+        ("a.sql", "SELECT (a # b), (c #>> '{d}') FROM (e,\n  #f) JOIN (\n##g);\n"),
         ("a.sql", "\\echo it's (late\nCOPY a (b) FROM stdin;\nO'Hara :)\n\\.\nSELECT q'[it's]';\n"),
         ("a.sql", "SELECT CASE WHEN a THEN $$it's ($$ END;\n"),
         (

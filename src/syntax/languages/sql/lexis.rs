@@ -2,6 +2,7 @@
 
 use memchr::memmem;
 
+use crate::syntax::lexis::holes::leading;
 use crate::syntax::lexis::{
     BlockComment, Context, Hook, Lexis, Literal, Previous, Quote, Scanner, Words, first_word,
     is_listed, last_word,
@@ -38,14 +39,25 @@ fn scan(scanner: &mut Scanner) -> bool {
             let rows = memmem::find(scanner.rest(), b"\n\\.").map_or(usize::MAX, |end| end + 3);
             scanner.take(rows, Context::Text)
         }
-        // MySQL's comment. Elsewhere `#` is an operator, or starts a temporary table's name.
-        [b'#', b' ' | b'#' | b'\n' | b'\r', ..] if scanner.is_at_line_start() => {
-            scanner.take_line(Context::Comment)
-        }
+        [b'#', ..] if starts_comment(scanner) => scanner.take_line(Context::Comment),
         [b'$', ..] => return dollar_quoted(scanner),
         _ => return false,
     }
     true
+}
+
+/// MySQL's comments start with `#`. In other dialects that is an operator, or starts the name of a
+/// temporary table, so it counts only where neither can stand.
+fn starts_comment(scanner: &Scanner) -> bool {
+    let (previous, before) = scanner.previous();
+    let after = &scanner.rest()[leading(scanner.rest(), b'#')..];
+    let stands_alone = after.first().is_none_or(u8::is_ascii_whitespace);
+    match previous {
+        Previous::Nothing | Previous::Symbol(b';') => true,
+        Previous::Word(word) if word.eq_ignore_ascii_case(b"begin") => true,
+        Previous::Symbol(b',' | b'(') => stands_alone,
+        _ => stands_alone && scanner.before()[before.len()..].contains(&b'\n'),
+    }
 }
 
 fn is_after_q(scanner: &Scanner) -> bool {
