@@ -362,3 +362,18 @@ fn deleting_a_sql_routine_leaves_the_statements_after_it() {
         check("a.sql", &format!("CREATE {routine}\n\n{rest}"), &[("delete", "a", "", rest)]);
     }
 }
+
+#[test]
+fn a_list_may_have_its_commas_at_the_start_of_its_lines() {
+    let table = |columns: &str| format!("CREATE TABLE t\n  ({columns}\n  , z int);\n");
+    check(
+        "a.sql",
+        &table("a int\n  , b int"),
+        &[
+            ("delete", "a", "", &table("b int")),
+            ("delete", "b", "", &table("a int")),
+            ("insert_before", "b", ", c int", &table("a int\n  , c int\n  , b int")),
+            ("insert_after", "b", ", c int", &table("a int\n  , b int\n  , c int")),
+        ],
+    );
+}

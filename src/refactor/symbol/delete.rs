@@ -71,6 +71,11 @@ fn within_line(site: &Site, filler: &str) -> Result<Vec<Splice>> {
         start..comma + 1
     } else if let Some(comma) = site.comma_before.filter(on_line) {
         comma..end
+    } else if let Some(comma) =
+        site.comma_after.filter(|at| is_open_before && source.text[end..*at].trim().is_empty())
+    {
+        // The first item of a list whose commas start its lines. The second takes its place.
+        start..comma + 1
     } else {
         let is_stranded = site.terminator.is_some() && !site.is_variant();
         ensure!(

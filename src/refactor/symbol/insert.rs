@@ -27,6 +27,13 @@ pub fn drafts(site: &Site, position: Position, code: &str) -> Result<Vec<Draft>>
     }
     let scanned = Source::new(site.source.language, &code);
     let is_sibling_of_line = is_like_its_line(site, &scanned);
+    // In a list whose commas start its lines, code with such a comma is a whole line of it.
+    if let ([comma], []) = (site.prefix(), site.suffix())
+        && is_sibling_of_line
+        && site.comma_before.is_some()
+    {
+        return on_own_lines(&site.widened(comma.bytes.start..site.end), position, &code);
+    }
     let is_enclosed = depth(site.prefix()) > 0 || site.is_variant() || is_in_list_of_lines(site);
     if is_enclosed && !is_sibling_of_line {
         return within_line(site, position, &scanned).map(|draft| vec![draft]);
