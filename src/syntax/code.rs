@@ -61,6 +61,8 @@ impl<'a> Code<'a> {
         }
         let notebook = Notebook::of(path, self.file);
         let in_file = |Splice { range, text }: &Splice| {
+            let is_deletion = notebook.is_some() && text.is_empty();
+            let range = if is_deletion { self.without_cell_gaps(range) } else { range.clone() };
             let Range { start, end } = self.to_file(range.clone());
             let bytes = start..if range.is_empty() { start } else { end.max(start) };
             let Some(notebook) = &notebook else {
@@ -84,6 +86,16 @@ impl<'a> Code<'a> {
             lines.map(str::to_owned).collect()
         };
         (lines(made.as_ref().map_or("", Code::text)) == lines(&meant)).then_some(in_file)
+    }
+
+    /// A deletion may take the blank lines around a definition, but not those that part two cells.
+    fn without_cell_gaps(&self, range: &Range<usize>) -> Range<usize> {
+        let text = self.text().get(range.clone()).unwrap_or_default();
+        let is_gap = |at: &usize| self.to_file(*at..at + 1).is_empty();
+        let mut before = range.start..range.end - text.trim_ascii_start().len();
+        let mut after = range.start + text.trim_ascii_end().len()..range.end;
+        let start = before.rfind(is_gap).map_or(range.start, |at| at + 1);
+        start..after.find(is_gap).unwrap_or(range.end).max(start)
     }
 
     /// The file's bytes for some bytes of `text`.

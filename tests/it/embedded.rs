@@ -106,6 +106,9 @@ fn valid_markup_and_cells_are_never_called_errors() {
     for (path, content) in [
         ("a.vue", "<template><p w-[10px] :[key]=\"a\" /></template>"),
         ("a.vue", "<template><p @click=\"async function (event) { a(event) }\" /></template>"),
+        ("a.ipynb", &cells("python", &["%timeit max(a,\n            b)"])),
+        ("b.ipynb", &cells("python", &["pip install numpy", "cd ../data", "files = !ls"])),
+        ("c.ipynb", &cells("R", &["filter(rows,\n!is.na(cost))"])),
     ] {
         let answer = server.ok("write_file", json!({"file_path": path, "content": content}));
         assert!(!answer.contains("syntax error"), "{content}: {answer}");
@@ -118,4 +121,31 @@ fn the_only_definition_of_a_script_can_be_deleted() {
     let arguments = json!({"file_path": "a.vue", "span_id": "a", "action": "delete"});
     project.serve().ok("edit_symbol", arguments);
     assert_eq!(project.text("a.vue"), "<script setup>\n</script>\n");
+}
+
+fn cells(kernel: &str, sources: &[&str]) -> String {
+    let cell = |source: &&str| json!({"cell_type": "code", "source": Vec::from_iter(source.split_inclusive('\n'))});
+    let cells = Vec::from_iter(sources.iter().map(cell));
+    let notebook = json!({"cells": cells, "metadata": {"language_info": {"name": kernel}}});
+    serde_json::to_string_pretty(&notebook).unwrap()
+}
+
+#[test]
+fn a_definition_that_fills_a_cell_is_deleted_from_that_cell_alone() {
+    let sources = ["def a():\n    pass\n\n", "def b():\n    pass", "\ndef c():\n    pass"];
+    let project = Project::new(&[]);
+    let mut server = project.serve();
+    for (index, name) in ["a", "b", "c"].into_iter().enumerate() {
+        project.write("a.ipynb", cells("python", &sources));
+        server.ok(
+            "edit_symbol",
+            json!({"file_path": "a.ipynb", "span_id": name, "action": "delete"}),
+        );
+        let after: Value = serde_json::from_str(&project.text("a.ipynb")).unwrap();
+        for (at, source) in sources.into_iter().enumerate() {
+            let lines = after["cells"][at]["source"].as_array().unwrap();
+            let text: String = lines.iter().map(|line| line.as_str().unwrap()).collect();
+            assert_eq!(text, if at == index { "" } else { source }, "{name}");
+        }
+    }
 }

@@ -2,6 +2,7 @@
 //! scripts and template, or a notebook's cells, share their names as one module does.
 
 mod html;
+mod magics;
 mod markup;
 mod notebook;
 mod script;

@@ -5,7 +5,7 @@ use std::ops::{Range, RangeInclusive};
 use jsonc_parser::ast::{Object, Value};
 use jsonc_parser::common::Ranged;
 
-use super::{Embedded, has_suffix};
+use super::{Embedded, has_suffix, magics};
 use crate::syntax::Language;
 use crate::syntax::rewritten::Rewritten;
 use crate::text::{Lines, Splice};
@@ -14,8 +14,6 @@ pub(super) const SUFFIX: &str = "ipynb";
 
 /// The kernel of a notebook that names none.
 const USUAL_KERNEL: &str = "python";
-/// Under these cell magics the cell is still in the kernel's language.
-const TRANSPARENT_MAGICS: [&str; 4] = ["%%time", "%%capture", "%%prun", "%%debug"];
 
 pub struct Notebook<'a> {
     json: &'a str,
@@ -46,19 +44,17 @@ pub(super) fn read(json: &str) -> Option<Embedded> {
     for cell in notebook.cells.iter().filter(|cell| cell.is_code) {
         let pieces = notebook.pieces(cell);
         let text: String = pieces.iter().map(|(text, _)| &**text).collect();
-        let first = text.trim_ascii_start();
-        if first.starts_with("%%") && !TRANSPARENT_MAGICS.iter().any(|it| first.starts_with(it)) {
+        if magics::takes_cell(&text, language) {
             continue;
         }
         let mut at = 0;
         for (piece, bytes) in pieces {
             if at == 0 || text.as_bytes()[at - 1] == b'\n' {
                 let line = text[at..].split('\n').next().unwrap_or_default();
-                if is_magic(line) {
-                    // Like a `#!` line, it is then no comment on the definition below it.
+                if magics::takes_line(line, language) {
+                    // The line becomes a comment. With the `!`, no definition below takes it as its own.
                     code.push(&[language.line_comment(), "!"].concat(), bytes.start..bytes.start);
-                    // The comment may leave a block empty, or its line may go on.
-                    is_checkable &= !line.starts_with([' ', '\t']) && !line.ends_with('\\');
+                    is_checkable &= magics::stands_alone(line);
                 }
             }
             code.push(&piece, bytes);
@@ -69,16 +65,6 @@ pub(super) fn read(json: &str) -> Option<Embedded> {
         code.push("\n\n", end..end);
     }
     Some(Embedded { language, code, is_checkable, template: Default::default() })
-}
-
-/// A line for the kernel or the shell: `%time`, `!ls`, `?len`, `len?`.
-fn is_magic(line: &str) -> bool {
-    match line.trim_ascii().as_bytes() {
-        [b'%', b'%' | b'a'..=b'z', ..] | [b'?', b'?' | b'a'..=b'z' | b'A'..=b'Z', ..] => true,
-        [b'!', next, ..] => *next != b'=',
-        [.., b'?'] => !line.contains([' ', '"', '\'', '#']),
-        _ => false,
-    }
 }
 
 impl<'a> Notebook<'a> {
