@@ -5,6 +5,7 @@ use super::extract::Extracted;
 use super::extract::layers::Layers;
 use super::program::{Program, stored_outline};
 use super::{Code, Definition};
+use crate::text::without_lone_cr;
 
 #[derive(Clone, Debug, Default)]
 pub struct FileFacts {
@@ -28,6 +29,10 @@ impl FileFacts {
         if code.chunked_as != code.language {
             extracted =
                 extracted.superseding(extract(&Code::plain(code.chunked_as, code.text())).found);
+        }
+        // Grammars run a line comment on to the next LF, which would hide all that follows it.
+        if let Some(text) = without_lone_cr(code.text()) {
+            extracted = extract(&Code::plain(code.language, &text)).superseding(extracted.found);
         }
         let Extracted { found, is_cut, clean_tree, .. } = extracted;
         let Layers { reported, chunked, test_blocks } = Layers::of(code, found);

@@ -184,6 +184,16 @@ fn line_endings_and_a_byte_order_mark_change_nothing() {
 }
 
 #[test]
+fn lines_that_end_with_cr_alone_hide_no_definition() {
+    for language in Language::ALL {
+        let names =
+            |text: &str| Vec::from_iter(definitions(language, text).into_iter().map(|it| it.name));
+        let text = fixture(language);
+        assert_eq!(names(&text.replace('\n', "\r")), names(&text), "{language:?}");
+    }
+}
+
+#[test]
 fn mangled_fixtures_give_well_formed_definitions() {
     const SCRAPS: [&str; 16] = [
         "(",

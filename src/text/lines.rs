@@ -70,6 +70,11 @@ impl LineEndings {
     }
 }
 
+/// A text whose lines end with CR alone, with LF in their place, which moves no byte. `None` for any other.
+pub fn without_lone_cr(text: &str) -> Option<String> {
+    (!text.contains('\n') && text.contains('\r')).then(|| text.replace('\r', "\n"))
+}
+
 /// The longest start of `text` that fits in `bytes`.
 pub fn head(text: &str, bytes: usize) -> &str {
     &text[..text.floor_char_boundary(bytes)]

@@ -13,6 +13,6 @@ pub mod words;
 
 pub use document::{Document, Splice};
 pub use encoding::{Encoding, decode, decode_owned};
-pub use lines::{LineEndings, Lines, clip, clip_around, echo, head, one_line};
+pub use lines::{LineEndings, Lines, clip, clip_around, echo, head, one_line, without_lone_cr};
 pub(crate) use pattern::pattern;
 pub use phrases::{count, first_few, size};

@@ -11,7 +11,6 @@ mod replace;
 mod site;
 mod source;
 
-use std::borrow::Cow;
 use std::ops::Range;
 
 use anyhow::{Context, Result, anyhow, bail};
@@ -19,7 +18,7 @@ use anyhow::{Context, Result, anyhow, bail};
 use super::{OpenFile, Planner};
 use crate::syntax::{self, Code, Definition, FileFacts};
 use crate::text::matching::{Fitter, Unified};
-use crate::text::{Splice, clip};
+use crate::text::{Splice, clip, without_lone_cr};
 use check::{Check, Verdict};
 use insert::Position;
 use site::Site;
@@ -68,11 +67,9 @@ impl SymbolEdit<'_> {
     ) -> Result<Definition> {
         planner.check_size(&file.place, self.code.len())?;
         let (path, on_disk) = (&file.place.relative, file.document.text());
-        // Lines that end with CR alone are read as if with LF, which moves no byte.
-        let has_only_cr = on_disk.contains('\r') && !on_disk.contains('\n');
-        let text =
-            if has_only_cr { on_disk.replace('\r', "\n").into() } else { Cow::from(on_disk) };
-        let code = Code::of(path, &text).with_context(|| {
+        let with_lf = without_lone_cr(on_disk);
+        let (text, has_only_cr) = (with_lf.as_deref().unwrap_or(on_disk), with_lf.is_some());
+        let code = Code::of(path, text).with_context(|| {
             format!("{path} is in no language whose definitions are known. Use string_replace.")
         })?;
         let in_file = FileFacts::of(&code).definitions;

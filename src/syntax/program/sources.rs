@@ -10,6 +10,7 @@ use crate::syntax::budget::Budget;
 use crate::syntax::parse::parse;
 use crate::syntax::rewritten::Rewritten;
 use crate::syntax::{Code, Definition, Language};
+use crate::text::{head, without_lone_cr};
 
 /// The outline that the index keeps. `tree` is that of the whole code, if it parsed without errors.
 /// Where a whole outline would cost too much, it holds only the imports.
@@ -54,9 +55,9 @@ fn outline_of(code: &Code, tree: Option<&Tree>, definitions: &[Definition]) -> P
 /// A second parse of a file that was cut short would run into the same limits, so only its head is read.
 fn imports_in_head(code: &Code) -> Vec<Import> {
     const HEAD_BYTES: usize = 16 << 10;
-    let (text, mut head) = (crate::text::head(code.text(), HEAD_BYTES), Rewritten::default());
-    head.push(text, 0..text.len());
-    lowered(code, Some(&head), true, &Budget::for_text(text)).program.imports
+    let (text, mut start) = (head(code.text(), HEAD_BYTES), Rewritten::default());
+    start.push(text, 0..text.len());
+    lowered(code, Some(&start), true, &Budget::for_text(text)).program.imports
 }
 
 pub fn excerpt(code: &Code, focus: &Focus) -> Program {
@@ -101,6 +102,8 @@ impl Lowered {
 fn lowered(code: &Code, reduced: Option<&Rewritten>, is_outline: bool, budget: &Budget) -> Lowered {
     let semantics: &Semantics = code.language.semantics();
     let text = reduced.map_or(code.text(), Rewritten::text);
+    let with_lf = without_lone_cr(text);
+    let text = with_lf.as_deref().unwrap_or(text);
     let prepared = semantics.prepare.map(|prepare| prepare(text));
     let text = prepared.as_deref().unwrap_or(text);
     let place = |at: usize| {
