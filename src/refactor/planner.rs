@@ -71,6 +71,11 @@ impl<'w> Planner<'w> {
         Ok((place, content))
     }
 
+    /// The text that the plan has for a file, if it has opened that file.
+    pub(super) fn planned_text(&self, path: &str) -> Option<&str> {
+        self.seen.values().find(|it| it.place.relative == path).map(|it| it.after.text())
+    }
+
     /// Applies `splices`, which ascend and do not overlap. Open the file again to change it further.
     pub fn splice(&mut self, file: &OpenFile, splices: &[Splice]) -> Result<()> {
         let is_current = matches!(self.load(&file.place)?,

@@ -3,7 +3,8 @@
 use insta::assert_snapshot;
 use serde_json::{Value, json};
 
-use crate::harness::Project;
+use crate::harness::{Project, Server};
+use crate::runners::serve_with_cargo;
 
 fn move_file(from: &str, to: &str) -> Value {
     json!(["move_file", {"file_path": from, "new_path": to, "dry_run": true}])
@@ -158,4 +159,154 @@ fn a_lone_export_and_a_member_named_globals_are_no_obstacle() {
         server.ok("edit_symbol", arguments);
         assert_eq!(project.text(to), before);
     }
+}
+
+/// Moves each of `names` in turn, and gives the last answer.
+#[track_caller]
+fn move_all(server: &mut Server, from: &str, names: &[&str], to: &str) -> String {
+    let answers = names.iter().map(|name| {
+        let arguments =
+            json!({"file_path": from, "span_id": name, "action": "move", "to_file": to});
+        server.ok("edit_symbol", arguments)
+    });
+    answers.fold(String::new(), |_, answer| answer)
+}
+
+#[test]
+fn imports_of_one_module_share_a_statement() {
+    let project = Project::new(&[
+        (
+            "a.py",
+            "from os import getcwd, sep\n\n\ndef b():\n    return sep\n\n\ndef a():\n    return getcwd()\n\n\nc = a, b\n",
+        ),
+        ("user.py", "from a import a, b, c\n"),
+        ("a.ts", "export const b = 1\nexport const a = 2\n"),
+        ("new.ts", "export const c = 3\nexport const z = 4\n"),
+        ("user.ts", "import { a, b } from './a'\nimport {\n  c,\n  z,\n} from './new'\n"),
+        (
+            "a.go",
+            "package a\n\nimport (\n\t\"fmt\"\n\t\"os\"\n)\n\nfunc Say() { fmt.Println(os.Args) }\n",
+        ),
+        ("b.go", "package a\n\nimport (\n\t\"io\"\n\n\t\"example.com/x\"\n)\n"),
+    ]);
+    let mut server = project.serve();
+    move_all(&mut server, "a.py", &["b", "a"], "new.py");
+    move_all(&mut server, "a.ts", &["b", "a"], "new.ts");
+    move_all(&mut server, "a.go", &["Say"], "b.go");
+    assert_eq!(project.text("a.py"), "from new import a, b\n\n\nc = a, b\n");
+    assert!(project.text("new.py").starts_with("from os import getcwd, sep\n\n\ndef b"));
+    assert_eq!(project.text("user.py"), "from new import a, b\nfrom a import c\n");
+    assert_eq!(project.text("user.ts"), "import {\n  a,\n  b,\n  c,\n  z,\n} from './new'\n");
+    assert_eq!(project.text("a.go"), "package a\n");
+    let group = "import (\n\t\"fmt\"\n\t\"io\"\n\t\"os\"\n\n\t\"example.com/x\"\n)\n";
+    assert!(project.text("b.go").contains(group), "{}", project.text("b.go"));
+}
+
+#[test]
+fn a_local_name_or_a_key_brings_no_import_and_overloads_stay_together() {
+    let overloads = "function pad(path: string): string\nfunction pad(path: number): string\n\
+        function pad(path: unknown) {\n  return f({ size: path })\n}\n";
+    let source = format!(
+        "import path from 'path'\nimport {{ f }} from './f.js'\n\nconst size = path\n\n{overloads}\npad(size)\n"
+    );
+    let project = Project::new(&[("a.ts", &source), ("f.ts", "export const f = String\n")]);
+    move_all(&mut project.serve(), "a.ts", &["pad@6"], "pad.ts");
+    let exported = overloads.replace("function", "export function");
+    assert_eq!(project.text("pad.ts"), format!("import {{ f }} from './f.js'\n\n{exported}"));
+    assert!(
+        project
+            .text("a.ts")
+            .starts_with("import path from 'path'\nimport { pad } from './pad.js'\n")
+    );
+}
+
+#[test]
+fn a_circle_through_a_third_file_and_a_reassigned_variable_are_refused() {
+    let project = Project::new(&[
+        ("a.py", "def f():\n    pass\n\n\ng = f\n"),
+        ("b.py", "from a import g\n"),
+        ("c.py", "from b import g\n"),
+        (
+            "d.py",
+            "n = 0\n\n\ndef get():\n    return n\n\n\ndef bump():\n    global n\n    n += 1\n",
+        ),
+        ("a.ts", "export let n = 0\nexport function bump() {\n  n++\n}\n"),
+    ]);
+    let mut server = project.serve();
+    for (from, name, to, reason) in [
+        ("a.py", "f", "c.py", "c.py would import itself through b.py, a.py"),
+        ("d.py", "get", "e.py", "assigns through `global`"),
+        ("a.ts", "n", "b.ts", "a.ts assigns to n"),
+    ] {
+        let refusal = server.error("edit_symbol", move_definition(from, name, to)[1].clone());
+        assert!(refusal.contains(reason), "{refusal}");
+    }
+}
+
+#[test]
+fn a_rust_item_takes_its_imports_and_the_crate_still_compiles() {
+    let till = "\
+use std::collections::{BTreeMap, BTreeSet};
+use std::fmt::Write;
+
+use super::LIMIT;
+
+struct Coin(u8);
+
+/// Holds coins.
+#[derive(Default)]
+pub(crate) struct Drawer {
+    coins: BTreeMap<u8, Coin>,
+}
+
+impl Drawer {
+    fn show(&self) -> String {
+        let mut text = String::new();
+        for coin in self.coins.values() {
+            write!(text, \"{}{LIMIT}{}\", coin.0, super::unit()).ok();
+        }
+        text
+    }
+}
+
+pub fn open() -> (String, BTreeSet<u8>) {
+    (Drawer::default().show(), BTreeSet::new())
+}
+";
+    let project = Project::new(&[
+        ("Cargo.toml", "[package]\nname = 'shop'\nedition = '2021'"),
+        (
+            "src/lib.rs",
+            "mod desk;\npub mod till;\n\npub use desk::count;\n\nconst LIMIT: u8 = 1;\n\nfn unit() -> u8 {\n    1\n}\n",
+        ),
+        ("src/till.rs", till),
+        (
+            "src/desk.rs",
+            "use crate::till::{Drawer, open};\n\npub fn count() -> usize {\n    let _: Drawer = crate::till::Drawer::default();\n    open().1.len()\n}\n",
+        ),
+    ]);
+    let mut server = serve_with_cargo(&project);
+    move_all(&mut server, "src/till.rs", &["Drawer"], "src/drawer.rs");
+    let answer = move_all(&mut server, "src/till.rs", &["open"], "src/till/open.rs");
+    assert!(answer.contains("src/till.rs passes open on"), "{answer}");
+    let files = ["lib", "desk", "till", "till/open", "drawer"].map(|it| format!("src/{it}.rs"));
+    assert_snapshot!(files.map(|it| format!("// {it}\n{}", project.text(&it))).join("\n"));
+    let checked = server.ok("run_checks", json!({}));
+    assert!(checked.starts_with("cargo check: no findings"), "{checked}");
+}
+
+#[test]
+fn a_definition_goes_before_the_code_that_needs_it_as_the_file_loads() {
+    let main = "def main():\n    return rate()\n\n\n";
+    let (rate, start) = ("def rate():\n    return 2\n", "if __name__ == '__main__':\n    main()\n");
+    let project = Project::new(&[
+        ("a.py", rate),
+        ("run.py", &format!("from a import rate\n\n\n{main}{start}")),
+        ("lib.py", "from run import rate\n\n\ndef later():\n    return rate()\n"),
+    ]);
+    let mut server = project.serve();
+    move_all(&mut server, "a.py", &["rate"], "run.py");
+    assert_eq!(project.text("run.py"), format!("{main}{rate}\n\n{start}"));
+    move_all(&mut server, "run.py", &["rate"], "lib.py");
+    assert!(project.text("lib.py").ends_with(rate));
 }

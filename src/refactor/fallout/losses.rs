@@ -173,11 +173,11 @@ impl Version {
             let mut scopes = bindings.filter_map(|id| Some(&outline[outline[*id].inner?]));
             let function = scopes.find(|it| it.kind == ScopeKind::Function)?;
             let all = || function.parameters.iter().map(|id| &outline[*id]);
+            let is_bounded = all().all(|it| !it.has(Traits::REST));
             Some(Signature {
                 least: all().filter(|it| !it.has(Traits::OPTIONAL | Traits::REST)).count(),
-                most: all().all(|it| !it.has(Traits::REST)).then_some(function.parameters.len()),
-                most_unlabelled: all()
-                    .all(|it| !it.has(Traits::REST))
+                most: is_bounded.then_some(function.parameters.len()),
+                most_unlabelled: is_bounded
                     .then(|| all().filter(|it| !it.has(Traits::NAMED_ONLY)).count()),
                 names: all().map(|it| it.name.clone()).collect(),
             })
@@ -195,7 +195,7 @@ fn changed_bytes(old: &str, new: &str) -> Range<usize> {
 }
 
 /// The end of the line on which a function's parameters close.
-fn head_end(text: &str, function: &Definition) -> usize {
+pub fn head_end(text: &str, function: &Definition) -> usize {
     let (start, mut depth) = (function.name_bytes.end, 0);
     let head = text.as_bytes().get(start..function.bytes.end).unwrap_or_default();
     let length = head.iter().position(|byte| {

@@ -14,6 +14,7 @@ use crate::search::Scope;
 use crate::syntax::Definition;
 use crate::work::parallel;
 use losses::Losses;
+pub(super) use losses::head_end;
 use search::Search;
 
 /// What the changed files of a plan lose.

@@ -1,8 +1,11 @@
 //! Moves of files and of definitions, with the imports that they affect.
 
+mod circles;
 mod definition;
 mod files;
+mod loading;
 mod needs;
+mod pieces;
 mod users;
 
 use anyhow::{Context, Result};

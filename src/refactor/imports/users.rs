@@ -9,7 +9,7 @@ use super::{candidates, splice_code};
 use crate::index::{File, Snapshot};
 use crate::refactor::Planner;
 use crate::syntax::lexis::{Context, Scan};
-use crate::syntax::moving::{Form, ImportList, Linking, Taken};
+use crate::syntax::moving::{Form, ImportList, Taken};
 use crate::syntax::{Code, Language};
 use crate::text::matching::whole_words;
 use crate::text::{Lines, count, echo};
@@ -22,6 +22,10 @@ pub(super) struct Users {
     pub is_imported: bool,
     /// A file that reaches it as a member of its old module, or through a wildcard.
     pub indirect: Option<String>,
+    /// A file that exports all of the old module.
+    pub passing_all_on: Option<String>,
+    /// A file that imports the old module, and its specifier.
+    pub model: Option<(String, String)>,
     /// The names that other files take from the old module, which may be its own imports.
     pub taken_from_source: BTreeSet<String>,
 }
@@ -33,8 +37,8 @@ pub(super) fn mend(
     ends: &Ends,
     importers: &[&str],
 ) -> Result<Users> {
-    let (mut users, name, mut mended) = (Users::default(), &*ends.target.name, 0);
-    if !matches!(ends.source.rules.linking(), Linking::Imports | Linking::LazyImports) {
+    let (mut users, name, mut mended) = (Users::default(), ends.name, 0);
+    if !ends.linking().is_by_name() {
         return Ok(users);
     }
     let files = candidates(snapshot, name)
@@ -60,6 +64,9 @@ pub(super) fn mend(
         };
         let named = from_source.iter().find(|it| is_target(it));
         let star = from_source.iter().find(|it| it.form == Form::Everything && it.is_export);
+        users.passing_all_on = users.passing_all_on.or(star.map(|_| path.to_owned()));
+        let model = from_source.first().map(|it| (path.to_owned(), it.specifier.clone()));
+        users.model = users.model.or(model);
 
         let (scan, text) = (Scan::new(code.language, code.text()), code.text());
         let is_member = |at: &usize| text[..*at].ends_with('.');
@@ -90,10 +97,10 @@ pub(super) fn mend(
         {
             let passed = Taken {
                 is_export: true,
-                is_type: ends.is_type(Some(ends.target.kind)),
+                is_type: ends.moves_a_type(),
                 ..Taken::named(name, specifier)
             };
-            splices.splice(..0, list.adding(&[passed], &[], &list));
+            splices.insert(0, list.adding(&passed, &list));
         }
         if !splices.is_empty() {
             let open = planner.open(path)?;

@@ -4,10 +4,11 @@
 use std::collections::BTreeSet;
 use std::ops::Range;
 
+use super::{Carrier, free_words};
 use crate::syntax::check::Source;
 use crate::syntax::lexis::TokenKind;
 use crate::syntax::program::Project;
-use crate::syntax::{Definition, Language};
+use crate::syntax::{self, Blocks, Language};
 use crate::text::Splice;
 
 /// One thing that an import statement takes.
@@ -57,13 +58,36 @@ pub enum Linking {
     Declarations,
 }
 
+impl Linking {
+    /// Whether a file takes a definition by its name, from the file that holds it.
+    pub fn is_by_name(self) -> bool {
+        matches!(self, Self::Imports | Self::LazyImports)
+    }
+}
+
 /// How a language reads and writes imports.
 pub trait Imports: Sync {
     fn linking(&self) -> Linking;
 
     fn read(&self, source: &Source) -> Vec<Taken>;
 
-    /// One statement for names of one form and module, in the style of `like`.
+    /// Whether one statement can take both.
+    fn shares_statement(&self, a: &Taken, b: &Taken) -> bool {
+        let key = |it: &Taken| (it.form, it.is_type, it.is_export);
+        a.form == Form::Named && a.specifier == b.specifier && key(a) == key(b)
+    }
+
+    /// Puts `new` into a statement of `hosts`, each of which could share one with it.
+    fn joining(&self, source: &Source, hosts: &[&Taken], new: &Taken) -> Option<Splice> {
+        let names = hosts.chunk_by(|a, b| a.statement == b.statement).next()?;
+        let before = &source.text[..names[names.len() - 1].bytes.start];
+        let (earlier, margin) = before.rsplit_once('\n').unwrap_or(("", before));
+        let has_own_line = margin.trim().is_empty() && !earlier.trim_end().ends_with('\\');
+        let separator = if has_own_line { format!(",\n{margin}") } else { ", ".to_owned() };
+        Some(in_order(names, new, &separator, |it| &it.name))
+    }
+
+    /// One statement for imports that can share it, in the style of `like`.
     fn write(&self, taken: &[&Taken], like: &Source) -> String;
 
     /// The start of the line on which a new import goes. `after` is that of the line after the last.
@@ -105,6 +129,7 @@ pub trait Imports: Sync {
 pub struct ImportList<'a> {
     pub taken: Vec<Taken>,
     pub rules: &'static dyn Imports,
+    language: Language,
     source: Source<'a>,
 }
 
@@ -118,14 +143,29 @@ impl Taken {
             ..Self::default()
         }
     }
+
+    /// Whether `other` is this import, wherever edits have shifted it.
+    pub fn is_same_as(&self, other: &Self) -> bool {
+        let key = |it: &Self| (it.form, it.is_type, it.is_export, it.is_nested);
+        key(self) == key(other) && self.specifier == other.specifier && self.text == other.text
+    }
+
+    /// Whether it is indented, as under Python's `if TYPE_CHECKING:`.
+    pub fn is_type_guarded(&self, text: &str) -> bool {
+        self.is_type && text[..self.statement.start].ends_with([' ', '\t'])
+    }
 }
 
 impl<'a> ImportList<'a> {
     /// `None` for a language in which a moved definition's imports are not mended.
     pub fn of(language: Language, code: &'a str) -> Option<Self> {
-        let (rules, source) =
-            (language.editing().moving?.imports?, Source::new(language, code, false));
-        Some(Self { taken: rules.read(&source), rules, source })
+        let Carrier::Imports(rules) = language.editing().moving?.carrier else { return None };
+        let source = Source::new(language, code, false);
+        Some(Self { taken: rules.read(&source), rules, language, source })
+    }
+
+    pub fn text(&self) -> &'a str {
+        self.source.text
     }
 
     pub fn heading(&self) -> String {
@@ -140,21 +180,16 @@ impl<'a> ImportList<'a> {
         self.rules.obstacle(&definition.source, &self.source)
     }
 
-    /// The names that the code uses outside its imports. A member or a named argument is none.
+    /// The top-level names that the code may use outside its imports.
     pub fn used_names(&self) -> BTreeSet<&'a str> {
-        let source = &self.source;
-        let is_argument = |index: usize| {
-            matches!(source.before(index), "(" | ",")
-                && source.at(index + 1) == "="
-                && !matches!(source.at(index + 2), "=" | ">")
-        };
-        let is_used = |index: &usize| {
-            let next = self.taken.partition_point(|it| it.statement.end <= source.start(*index));
-            let is_import =
-                self.taken.get(next).is_some_and(|it| it.statement.start <= source.start(*index));
-            source.is_free_word(*index) && !is_import && !is_argument(*index)
-        };
-        (0..source.tokens.len()).filter(is_used).map(|index| source.at(index)).collect()
+        self.used_words().into_iter().map(|it| it.1).collect()
+    }
+
+    /// Each use of those names, with its offset.
+    pub fn used_words(&self) -> Vec<(usize, &'a str)> {
+        let words = free_words(self.language, &self.source).into_iter();
+        let words = words.filter(|it| !self.is_in_import(*it));
+        words.map(|it| (self.source.start(it), self.source.at(it))).collect()
     }
 
     /// The words of short strings, which may be quoted types or a list of exports.
@@ -183,83 +218,91 @@ impl<'a> ImportList<'a> {
         })
     }
 
-    /// Adds statements for `new` after the imports that precede `definitions`.
-    pub fn adding(
-        &self,
-        new: &[Taken],
-        definitions: &[Definition],
-        like: &ImportList,
-    ) -> Vec<Splice> {
-        let text = self.source.text;
+    /// Adds `new` to the imports that precede the first function or type. A file without imports
+    /// takes the style of `like`.
+    pub fn adding(&self, new: &Taken, like: &ImportList) -> Splice {
+        let (text, definitions) =
+            (self.source.text, syntax::definitions(self.language, self.source.text));
         let body = definitions.iter().find(|it| it.kind.is_callable() || it.kind.is_type());
-        let is_in_head = |it: &&Taken| {
-            !it.is_nested
-                && !it.is_type_guarded(text)
-                && body.is_none_or(|body| it.statement.start < body.bytes.start)
-        };
-        let last = self.taken.iter().rfind(is_in_head).map(|it| after_line(text, it.statement.end));
-        let (pragmas, others): (Vec<&Taken>, Vec<&Taken>) =
-            new.iter().partition(|it| it.form == Form::Pragma);
-        let mut splices: Vec<Splice> = Vec::new();
-        for (taken, after) in
-            [(pragmas, None), (others, last)].into_iter().filter(|it| !it.0.is_empty())
-        {
-            let (at, lines) = (
-                self.rules.place(&self.source, after),
-                self.statements(taken, like).join("\n") + "\n",
-            );
-            match splices.last_mut().filter(|earlier| earlier.range.start == at) {
-                Some(earlier) => earlier.text.push_str(&lines),
-                None => splices.push(Splice { range: at..at, text: lines }),
-            }
+        let body = body.map_or(text.len(), |it| it.bytes.start);
+        let is_in_head = |it: &Taken| !it.is_nested && it.statement.start < body;
+        if let Some(splice) = self.joining(new, is_in_head) {
+            return splice;
         }
-        for Splice { range, text: lines } in &mut splices {
-            let (above, below) = text.split_at(range.start);
-            if above.ends_with(|it| it != '\n' && it != '\u{feff}') {
-                lines.insert(0, '\n');
-            }
-            // The first import of a file gets blank lines around it.
-            if Some(range.start) != last {
-                if above
-                    .lines()
-                    .next_back()
-                    .is_some_and(|line| !line.trim_matches(['\u{feff}', ' ']).is_empty())
-                {
-                    lines.insert(0, '\n');
+        let last = self.taken.iter().rfind(|it| is_in_head(it) && !it.is_type_guarded(text));
+        let last = last.map(|it| after_line(text, it.statement.end));
+        let at = self.rules.place(&self.source, last.filter(|_| new.form != Form::Pragma));
+        let style = if self.taken.is_empty() { &like.source } else { &self.source };
+        let mut lines = self.rules.write(&[new], style) + "\n";
+        let (above, below) = (text[..at].trim_start_matches('\u{feff}'), &text[at..]);
+        let is_solid = |line: Option<&str>| line.is_some_and(|it| !it.trim().is_empty());
+        if above.ends_with(|it| it != '\n') {
+            lines.insert(0, '\n');
+        }
+        // The first import of a file gets blank lines around it.
+        if Some(at) != last && is_solid(above.lines().next_back()) {
+            lines.insert(0, '\n');
+        }
+        if Some(at) != last && is_solid(below.lines().next()) {
+            let is_airy = matches!(self.language.editing().blocks, Blocks::Indented { .. });
+            lines.push_str(if is_airy && at == body { "\n\n" } else { "\n" });
+        }
+        Splice { range: at..at, text: lines }
+    }
+
+    /// Removes some of what is taken. Each may be taken from another module instead: in a statement
+    /// that the file has for that module, or else in one beside its old one.
+    pub fn changing(&self, change: impl Fn(&Taken) -> Option<Option<Taken>>) -> Vec<Splice> {
+        let mut splices = Vec::new();
+        for all in self.taken.chunk_by(|a, b| a.statement == b.statement) {
+            let mut changes: Vec<_> = all.iter().map(&change).collect();
+            // Code between the two statements may need the name.
+            let is_in_time = |host: &Taken| {
+                let between = self.source.tokens.iter().enumerate().filter(|(_, it)| {
+                    (all[0].statement.end..host.statement.start).contains(&it.bytes.start)
+                });
+                !host.is_nested && between.map(|it| it.0).all(|it| self.is_in_import(it))
+            };
+            for new in changes.iter_mut().flatten().filter(|_| !all[0].is_nested) {
+                let is_last_guarded = all.len() == 1 && all[0].is_type_guarded(self.source.text);
+                let joined = new.as_ref().filter(|_| !is_last_guarded);
+                if let Some(splice) = joined.and_then(|it| self.joining(it, is_in_time)) {
+                    splices.push(splice);
+                    *new = None;
                 }
-                lines.extend(
-                    below.lines().next().filter(|line| !line.trim().is_empty()).map(|_| '\n'),
-                );
             }
+            splices.extend(change_statement(self.rules, &self.source, all, &changes));
         }
         splices
     }
 
-    /// Removes some of what is taken. Each may be taken from another module instead, in a statement
-    /// beside its old one.
-    pub fn changing(&self, mut change: impl FnMut(&Taken) -> Option<Option<Taken>>) -> Vec<Splice> {
-        let statements = self.taken.chunk_by(|a, b| a.statement == b.statement);
-        let changed = statements.flat_map(|all| {
-            let changes: Vec<_> = all.iter().map(&mut change).collect();
-            change_statement(self.rules, &self.source, all, &changes)
-        });
-        changed.collect()
+    fn joining(&self, new: &Taken, may_host: impl Fn(&Taken) -> bool) -> Option<Splice> {
+        let hosts = self.taken.iter().filter(|it| self.rules.shares_statement(it, new));
+        self.rules.joining(&self.source, &Vec::from_iter(hosts.filter(|it| may_host(it))), new)
     }
 
-    fn statements(&self, taken: Vec<&Taken>, like: &ImportList) -> Vec<String> {
-        statements(
-            self.rules,
-            if self.taken.is_empty() { &like.source } else { &self.source },
-            taken,
-        )
+    fn is_in_import(&self, token: usize) -> bool {
+        let at = self.source.start(token);
+        let next = self.taken.partition_point(|it| it.statement.end <= at);
+        self.taken.get(next).is_some_and(|it| it.statement.start <= at)
     }
 }
 
-impl Taken {
-    /// Whether it is indented, as under Python's `if TYPE_CHECKING:`.
-    pub fn is_type_guarded(&self, text: &str) -> bool {
-        self.is_type && text[..self.statement.start].ends_with([' ', '\t'])
-    }
+/// Puts `new` among `names`: in its place if they are sorted by `key`, and else last.
+pub(in crate::syntax) fn in_order(
+    names: &[&Taken],
+    new: &Taken,
+    separator: &str,
+    key: fn(&Taken) -> &str,
+) -> Splice {
+    let orders: [fn(&str) -> String; 2] = [str::to_owned, str::to_lowercase];
+    let order = orders.into_iter().find(|order| names.is_sorted_by_key(|it| order(key(it))));
+    let next = order.and_then(|order| names.iter().find(|it| order(key(it)) > order(key(new))));
+    let (at, text) = match next {
+        Some(next) => (next.bytes.start, [&new.text, separator].concat()),
+        None => (names[names.len() - 1].bytes.end, [separator, &new.text].concat()),
+    };
+    Splice { range: at..at, text }
 }
 
 /// `changes` has, for each of a statement's names: `None` to keep it, else what replaces it, if any.
@@ -281,7 +324,7 @@ pub(in crate::syntax) fn change_statement(
     let new: Vec<&Taken> = changes.iter().flatten().flatten().collect();
     if kept.is_empty() || all.iter().any(|it| it.form != all[0].form) {
         let written = statements(rules, source, kept.into_iter().chain(new).collect());
-        let range = if written.is_empty() { whole_lines(text, range) } else { range };
+        let range = if written.is_empty() { deletion(text, range) } else { range };
         return vec![Splice { range, text: written.join(&separator) }];
     }
     // The statement keeps its layout. A name goes with the comma after it, or the last with the one before.
@@ -307,13 +350,7 @@ pub(in crate::syntax) fn change_statement(
 fn statements(rules: &dyn Imports, like: &Source, taken: Vec<&Taken>) -> Vec<String> {
     let mut groups: Vec<Vec<&Taken>> = Vec::new();
     for one in taken {
-        let shares = |group: &&mut Vec<&Taken>| {
-            let key = |it: &Taken| (it.form, it.is_type, it.is_export);
-            one.form == Form::Named
-                && group[0].specifier == one.specifier
-                && key(group[0]) == key(one)
-        };
-        match groups.iter_mut().find(shares) {
+        match groups.iter_mut().find(|group| rules.shares_statement(group[0], one)) {
             Some(group) => group.push(one),
             None => groups.push(vec![one]),
         }
@@ -324,6 +361,25 @@ fn statements(rules: &dyn Imports, like: &Source, taken: Vec<&Taken>) -> Vec<Str
 /// The start of the line after the one that holds `offset`.
 pub fn after_line(text: &str, offset: usize) -> usize {
     text[offset..].find('\n').map_or(text.len(), |at| offset + at + 1)
+}
+
+/// What goes when the statement at `bytes` does: its lines, and one of two gaps that would meet.
+pub fn deletion(text: &str, bytes: Range<usize>) -> Range<usize> {
+    let lines = whole_lines(text, bytes.clone());
+    if lines == bytes {
+        return lines;
+    }
+    let (above, below) = (&text[..lines.start], &text[lines.end..]);
+    let blanks = &below[..below.len() - below.trim_start().len()];
+    let gap_below = blanks.rfind('\n').map_or(0, |at| at + 1);
+    let solid_above = above.trim_end();
+    if solid_above.trim_start_matches('\u{feff}').is_empty() || solid_above.ends_with(['(', '{']) {
+        lines.start..lines.end + gap_below
+    } else if gap_below > 0 || below.is_empty() || below.starts_with(')') {
+        after_line(text, solid_above.len())..lines.end
+    } else {
+        lines
+    }
 }
 
 /// `bytes` with its indentation and line break, if it has its lines to itself.

@@ -4,14 +4,18 @@
 //! language's own module rules, against the workspace as it will be.
 
 mod imports;
+mod names;
 mod relocation;
+mod transfer;
 
 use std::ops::Range;
 
 pub use imports::{Form, ImportList, Imports, Linking, Taken};
-pub(super) use imports::{after_line, change_statement, whole_lines};
+pub(super) use imports::{after_line, change_statement, deletion, in_order, whole_lines};
+pub(super) use names::free_words;
 pub use relocation::Relocation;
 pub(super) use relocation::{below, relative};
+pub use transfer::{Texts, Transfer, Transferred};
 
 use super::Language;
 use super::check::Source;
@@ -23,8 +27,13 @@ pub struct Moving {
     pub(super) mend: fn(&Relocation, &mut Mending),
     /// Code may use a file without its name, by naming only its folder.
     pub names_folders: bool,
-    /// `None` if a moved definition's imports are not mended.
-    pub(super) imports: Option<&'static dyn Imports>,
+    pub(super) carrier: Carrier,
+}
+
+/// What keeps the code right when one definition moves.
+pub(super) enum Carrier {
+    Imports(&'static dyn Imports),
+    Transfer(fn(&Transfer, &mut dyn Texts) -> Transferred),
 }
 
 /// The changes to one file's code.

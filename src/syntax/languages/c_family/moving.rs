@@ -3,12 +3,14 @@
 use super::includes::{includes, locate};
 use crate::syntax::check::Source;
 use crate::syntax::moving::{
-    Form, Imports, Linking, Mending, Moving, Relocation, Taken, after_line, below, relative,
+    Carrier, Form, Imports, Linking, Mending, Moving, Relocation, Taken, after_line, below,
+    relative,
 };
 use crate::syntax::program::paths::{join, parent};
 use crate::syntax::program::{Located, Project};
 
-pub static MOVING: Moving = Moving { mend, names_folders: false, imports: Some(&Includes) };
+pub static MOVING: Moving =
+    Moving { mend, names_folders: false, carrier: Carrier::Imports(&Includes) };
 
 fn mend(moved: &Relocation, file: &mut Mending) {
     for import in includes(file.source.text) {

@@ -4,12 +4,13 @@ use super::modules::locate;
 use crate::syntax::check::Source;
 use crate::syntax::lexis::{TokenKind, is_listed};
 use crate::syntax::moving::{
-    Form, Imports, Linking, Mending, Moving, Relocation, Taken, after_line, relative,
+    Carrier, Form, Imports, Linking, Mending, Moving, Relocation, Taken, after_line, relative,
 };
 use crate::syntax::program::paths::{ancestors, file_name, join, parent};
 use crate::syntax::program::{Located, Project};
 
-pub static MOVING: Moving = Moving { mend, names_folders: false, imports: Some(&Modules) };
+pub static MOVING: Moving =
+    Moving { mend, names_folders: false, carrier: Carrier::Imports(&Modules) };
 
 /// The calls whose first argument is a specifier.
 const LOADERS: &str =

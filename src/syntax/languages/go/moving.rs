@@ -9,12 +9,14 @@ use crate::syntax::Language;
 use crate::syntax::check::Source;
 use crate::syntax::lexis::TokenKind;
 use crate::syntax::moving::{
-    Form, Imports, Linking, Mending, Moving, Relocation, Taken, after_line, below,
+    Carrier, Form, Imports, Linking, Mending, Moving, Relocation, Taken, after_line, below,
+    in_order,
 };
 use crate::syntax::program::paths::{ancestors, file_name, join, parent};
 use crate::syntax::program::{Located, Project};
+use crate::text::Splice;
 
-pub static MOVING: Moving = Moving { mend, names_folders: true, imports: Some(&Go) };
+pub static MOVING: Moving = Moving { mend, names_folders: true, carrier: Carrier::Imports(&Go) };
 
 fn mend(moved: &Relocation, file: &mut Mending) {
     for (_, bytes) in specs(file.source) {
@@ -112,17 +114,55 @@ impl Imports for Go {
                 form: Form::Whole,
                 text: source.text[bytes.clone()].to_owned(),
                 bytes,
-                statement: source.span(tokens),
+                statement: source.span(with_lone_group(source, tokens)),
                 ..Taken::named(local, specifier.to_owned())
             }
         });
         taken.filter(|it| it.local != "_").collect()
     }
 
-    fn write(&self, taken: &[&Taken], _: &Source) -> String {
-        format!("import {}", taken[0].text)
+    fn shares_statement(&self, _: &Taken, _: &Taken) -> bool {
+        true
     }
 
+    /// The standard library's packages stand apart from the others.
+    fn joining(&self, source: &Source, hosts: &[&Taken], new: &Taken) -> Option<Splice> {
+        let margin = |it: &Taken| source.text[..it.bytes.start].rsplit('\n').next();
+        let mut grouped = hosts.to_vec();
+        grouped.retain(|it| margin(it).is_some_and(|it| it.trim().is_empty()));
+        let (Some(&first), Some(&last)) = (grouped.first(), grouped.last()) else {
+            // The comment above `import "C"` is its code, and must stay with it.
+            let lone = hosts.iter().find(|it| {
+                it.specifier != "C" && source.text[it.statement.clone()].starts_with("import")
+            })?;
+            let mut both = [*lone, new];
+            both.sort_by_key(|it| (!is_standard(it), it.specifier.clone()));
+            return Some(Splice { range: lone.statement.clone(), text: self.write(&both, source) });
+        };
+        let margin = margin(first)?;
+        grouped.retain(|it| is_standard(it) == is_standard(new));
+        let (at, text) = match (grouped.is_empty(), is_standard(new)) {
+            (false, _) => {
+                return Some(in_order(&grouped, new, &format!("\n{margin}"), |it| &it.specifier));
+            }
+            (true, true) => (first.bytes.start, format!("{}\n\n{margin}", new.text)),
+            (true, false) => {
+                (after_line(source.text, last.bytes.end), format!("\n{margin}{}\n", new.text))
+            }
+        };
+        Some(Splice { range: at..at, text })
+    }
+
+    fn write(&self, taken: &[&Taken], _: &Source) -> String {
+        if let [only] = taken {
+            return format!("import {}", only.text);
+        }
+        let lines = |it: &[&Taken]| it.iter().map(|it| format!("\t{}\n", it.text)).collect();
+        let blocks = taken.chunk_by(|a, b| is_standard(a) == is_standard(b));
+        format!("import (\n{})", blocks.map(lines).collect::<Vec<String>>().join("\n"))
+    }
+
+    /// An import that cannot join a group goes before all others, where no group is open.
     fn place(&self, source: &Source, _: Option<usize>) -> usize {
         after_line(source.text, source.start(1))
     }
@@ -130,4 +170,16 @@ impl Imports for Go {
     fn heading(&self, like: &Source) -> String {
         format!("package {}\n", like.at(1))
     }
+}
+
+/// The only import of a group takes the group with it.
+fn with_lone_group(source: &Source, tokens: Range<usize>) -> Range<usize> {
+    match source.before(tokens.start) == "(" && source.at(tokens.end) == ")" {
+        true => tokens.start.saturating_sub(2)..tokens.end + 1,
+        false => tokens,
+    }
+}
+
+fn is_standard(import: &Taken) -> bool {
+    !import.specifier.split('/').next().unwrap_or_default().contains('.')
 }

@@ -9,11 +9,12 @@ use crate::syntax::Language;
 use crate::syntax::check::Source;
 use crate::syntax::lexis::{TokenKind, is_listed};
 use crate::syntax::moving::{
-    Form, Imports, Linking, Mending, Moving, Relocation, Taken, after_line, below, whole_lines,
+    Carrier, Form, Imports, Linking, Mending, Moving, Relocation, Taken, after_line, below,
+    whole_lines,
 };
 use crate::syntax::program::paths::{ancestors, file_name, parent};
 
-pub static MOVING: Moving = Moving { mend, names_folders: true, imports: Some(&Jvm) };
+pub static MOVING: Moving = Moving { mend, names_folders: true, carrier: Carrier::Imports(&Jvm) };
 
 /// A top-level name, with its package before and after the move.
 struct Declared {

@@ -4,13 +4,14 @@ use super::modules::{locate, submodule};
 use crate::syntax::check::Source;
 use crate::syntax::lexis::TokenKind;
 use crate::syntax::moving::{
-    Form, Imports, Linking, Mending, Moving, Relocation, Taken, after_line, below,
+    Carrier, Form, Imports, Linking, Mending, Moving, Relocation, Taken, after_line, below,
     change_statement, relative,
 };
 use crate::syntax::program::paths::{ancestors, file_name, join, parent};
 use crate::syntax::program::{Import, Located, Project};
 
-pub static MOVING: Moving = Moving { mend, names_folders: false, imports: Some(&Python) };
+pub static MOVING: Moving =
+    Moving { mend, names_folders: false, carrier: Carrier::Imports(&Python) };
 
 struct Python;
 
@@ -85,12 +86,27 @@ impl Imports for Python {
         spell(project, from, target, like.1.starts_with('.'))
     }
 
-    fn obstacle(&self, code: &Source, _: &Source) -> Option<&'static str> {
+    fn obstacle(&self, code: &Source, file: &Source) -> Option<&'static str> {
         let names_globals = |index: usize| {
             code.at(index) == "global"
                 || (code.is_free_word(index) && code.joined(index..index + 2) == "globals(")
         };
-        (0..code.tokens.len()).any(names_globals).then_some("it uses its module's globals by name")
+        if (0..code.tokens.len()).any(names_globals) {
+            return Some("it uses its module's globals by name");
+        }
+        // An import copies a value, and would not see a later assignment.
+        let statements = (0..file.tokens.len()).filter(|it| file.at(*it) == "global");
+        let mut rebound = statements.flat_map(|keyword| {
+            (keyword + 1..)
+                .take_while(|it| !file.starts_line(*it))
+                .filter(|it| file.is_free_word(*it))
+        });
+        let is_in_code = |name: &str| {
+            (0..code.tokens.len()).any(|it| code.at(it) == name && code.is_free_word(it))
+        };
+        rebound
+            .any(|it| is_in_code(file.at(it)))
+            .then_some("it is, or uses, a variable that its module assigns through `global`")
     }
 }
 

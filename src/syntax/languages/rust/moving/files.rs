@@ -4,17 +4,13 @@ use std::ops::Range;
 
 use serde_json::{Value, json};
 
-use super::modules::locate;
-use crate::syntax::Language;
-use crate::syntax::check::Source;
+use super::super::modules::locate;
+use super::items::{Item, Module};
+use super::{Path, is_separator, module_of, spelled};
 use crate::syntax::lexis::TokenKind;
-use crate::syntax::moving::{Mending, Moving, Relocation, after_line, below, whole_lines};
+use crate::syntax::moving::{Mending, Relocation, whole_lines};
 use crate::syntax::program::Located;
 use crate::syntax::program::paths::{ancestors, join};
-
-pub static MOVING: Moving = Moving { mend, names_folders: true, imports: None };
-
-type Path = Vec<String>;
 
 /// A module's move, by its paths from the crate's root.
 struct Shift<'a> {
@@ -25,7 +21,7 @@ struct Shift<'a> {
     new: Path,
 }
 
-fn mend(moved: &Relocation, file: &mut Mending) {
+pub fn mend(moved: &Relocation, file: &mut Mending) {
     let has_root = |folder: &&str| {
         ["lib.rs", "main.rs"].iter().any(|it| moved.before.is_file(&join(folder, it)))
     };
@@ -65,13 +61,6 @@ fn mend(moved: &Relocation, file: &mut Mending) {
     shift.mend_paths(file, own);
 }
 
-/// The module that a file or folder under `root` is.
-fn module_of(root: &str, path: &str) -> Option<Path> {
-    let rest = below(path, root).filter(|rest| !rest.starts_with("bin/"))?.trim_end_matches(".rs");
-    let parts = rest.split('/').filter(|part| *part != "mod" && !matches!(rest, "lib" | "main"));
-    Some(parts.map(str::to_owned).collect())
-}
-
 fn outside_tests(module: &[String]) -> &[String] {
     &module[..module.len() - usize::from(last(module) == "tests")]
 }
@@ -80,35 +69,14 @@ fn last(path: &[String]) -> &str {
     path.last().map_or("", String::as_str)
 }
 
-/// The tokens of each `mod name;` outside braces, from its first attribute to its `;`.
-fn declarations(source: &Source) -> Vec<Range<usize>> {
-    let (mut all, closers, mut first, mut index) = (Vec::new(), source.closers(), 0, 0);
-    while index < source.tokens.len() {
-        let is_inner_attribute = source.at(index) == "[" && source.before(index) == "!";
-        index = if source.kind(index) == Some(TokenKind::Open) { closers[index] } else { index };
-        if source.at(index) == ";" && source.at(index.wrapping_sub(2)) == "mod" {
-            all.push(first..index + 1);
-        }
-        first = if matches!(source.at(index), ";" | "}") || is_inner_attribute {
-            index + 1
-        } else {
-            first
-        };
-        index += 1;
-    }
-    all
-}
-
 /// For each declared module, what precedes its `mod`: attributes and visibility.
 fn declaration_heads(text: &str) -> Option<Value> {
-    let source = Source::new(Language::Rust, text, false);
-    let entry = |it: Range<usize>| {
-        (
-            source.at(it.end - 2).to_owned(),
-            json!(text[source.start(it.start)..source.start(it.end - 3)]),
-        )
+    let module = Module::new(text, &[]);
+    let entry = |it: &Item| {
+        let head = module.source.start(it.tokens.start)..module.source.start(it.visibility.end);
+        (it.name.to_owned(), json!(text[head]))
     };
-    Some(Value::Object(declarations(&source).into_iter().map(entry).collect()))
+    Some(Value::Object(module.declarations().map(entry).collect()))
 }
 
 impl Shift<'_> {
@@ -131,11 +99,11 @@ impl Shift<'_> {
     }
 
     fn mend_declarations(&self, file: &mut Mending, own: &[String], is_folder: bool) {
-        let (source, all) = (file.source, declarations(file.source));
+        let (source, module) = (file.source, Module::new(file.source.text, own));
         let (old_parent, new_parent) =
             (&self.old[..self.old.len() - 1], &self.new[..self.new.len() - 1]);
-        for tokens in
-            all.iter().filter(|it| own == old_parent && source.at(it.end - 2) == last(&self.old))
+        for Item { tokens, .. } in
+            module.declarations().filter(|it| own == old_parent && it.name == last(&self.old))
         {
             match self.keeps_parent() {
                 true => file.replace(source.span(tokens.end - 2..tokens.end - 1), last(&self.new)),
@@ -154,21 +122,14 @@ impl Shift<'_> {
             } else {
                 "pub(crate) "
             };
-            let after_docs = source.text[..source.start(0)]
-                .rfind("//!")
-                .map_or(0, |at| after_line(source.text, at));
-            let first = if source.joined(0..2) == "#!" { source.text.len() } else { after_docs };
-            let at =
-                all.last().map_or(first, |it| after_line(source.text, source.start(it.end - 1)));
-            let gap = if at > 0 && !source.text[..at].ends_with('\n') { "\n" } else { "" };
-            file.replace(
-                at..at,
-                format!("{gap}{head}{widened}mod {};\n", last(&self.new)).replace('\r', ""),
-            );
+            let line = format!("{head}{widened}mod {};\n", last(&self.new)).replace('\r', "");
+            let splice = module.declaring(&line);
+            file.replace(splice.range, splice.text);
         }
-        if let Some(child) = all.first().filter(|_| file.has_moved() && !is_folder) {
+        if let Some(child) = module.declarations().next().filter(|_| file.has_moved() && !is_folder)
+        {
             file.leave(
-                source.start(child.start),
+                source.start(child.tokens.start),
                 "its submodules' files stay where they were. Move their folder too",
             );
         }
@@ -177,7 +138,7 @@ impl Shift<'_> {
     /// `own` is the file's module, or `None` in another crate.
     fn mend_paths(&self, file: &mut Mending, own: Option<Path>) {
         let (source, closers) = (file.source, file.source.closers());
-        let is_separator = |index: usize| source.at(index) == ":" && source.at(index + 1) == ":";
+        let is_separator = |index: usize| is_separator(source, index);
         // The inline modules and the groups of a `use` that are open, each with its last token.
         let (mut inline, mut groups) =
             (Vec::<(usize, &str)>::new(), Vec::<(usize, Option<Path>)>::new());
@@ -264,11 +225,7 @@ impl Shift<'_> {
                     has_left |= is_inside && module == self.old;
                     module.pop()?;
                     if has_left && !self.keeps_parent() {
-                        let path = ["crate".to_owned()]
-                            .into_iter()
-                            .chain(module.clone())
-                            .collect::<Path>();
-                        written = Some((tokens.start..index + 1, path.join("::")));
+                        written = Some((tokens.start..index + 1, spelled(&module)));
                     }
                 }
                 name => {
