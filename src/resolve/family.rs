@@ -149,7 +149,7 @@ impl Resolver<'_> {
         for base in bases.iter() {
             let found = self.in_base(&home.unit, base, &wanted);
             all.may_be_foreign |= found.has_foreign_base || found.lookup.is_open;
-            for member in found.lookup.found.into_iter().map(|it| it.binding) {
+            for member in found.lookup.found.into_iter().map(|it| it.binding).chain(found.rivals) {
                 if rules.subtyping == Subtyping::Declared && !can_override(binding, &member) {
                     continue;
                 }

@@ -180,8 +180,13 @@ impl Resolver<'_> {
         let mut position = Position { at, is_direct: true };
         let (mut next, mut is_open) = (Some(start), false);
         let mut namespaces: Vec<Text> = Vec::new();
+        let mut of_base = None;
         while let Some(scope) = next {
-            let found = self.in_one_scope(&scope, wanted, position, &mut namespaces);
+            let mut found = self.in_one_scope(&scope, wanted, position, &mut namespaces);
+            // A private member is not inherited, so it hides no name further out.
+            if self.is_private_to_base(&scope, &found, wanted) {
+                of_base.get_or_insert(std::mem::take(&mut found));
+            }
             if found.is_settled() || (found.is_open && scope.named(&wanted.name).next().is_some()) {
                 return found;
             }
@@ -190,9 +195,10 @@ impl Resolver<'_> {
             let is_closed = scope.traits.contains(Traits::CLOSED) && wanted.space != Space::Macro;
             next = scope.outer().filter(|_| !is_closed);
         }
-        match self.unbound(&unit, wanted, namespaces) {
-            found if is_open && found.found.is_empty() => Lookup::unknown(),
-            found => found,
+        match (self.unbound(&unit, wanted, namespaces), of_base) {
+            (found, Some(of_base)) if found.found.is_empty() => of_base,
+            (found, _) if is_open && found.found.is_empty() => Lookup::unknown(),
+            (found, _) => found,
         }
     }
 

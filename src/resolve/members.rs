@@ -25,6 +25,8 @@ pub(super) struct Inherited {
     distance: u32,
     /// If nothing was found: a supertype from outside the project may have it.
     pub has_foreign_base: bool,
+    /// What other supertypes have of the name. An override must stand in for these too.
+    pub rivals: Vec<In<BindingId>>,
 }
 
 impl Resolver<'_> {
@@ -179,6 +181,16 @@ impl Resolver<'_> {
                         false => self.member_of(from, &target, &target, wanted, derefs + 1),
                     };
                 }
+                // What the project adds to a standard wrapper mostly forwards to what it holds, under
+                // bounds that are not checked here. The prelude also has one type for several wrappers.
+                if scope.unit.is_prelude()
+                    && found.lookup.found.iter().any(|it| !it.binding.unit.is_prelude())
+                    && let Some(target) = self.deref_target(from, receiver, wanted, derefs)
+                    && let held = self.member_of(from, &target, &target, wanted, derefs + 1)
+                    && !held.found.is_empty()
+                {
+                    return held;
+                }
                 let has_foreign_base = found.has_foreign_base || scope.unit.is_prelude();
                 self.settled(from, Inherited { has_foreign_base, ..found }, env, this, wanted)
             }
@@ -268,6 +280,24 @@ impl Resolver<'_> {
         Some(self.result_of(&first))
     }
 
+    /// Whether `found` is only what a supertype of the type with this scope keeps private.
+    pub(super) fn is_private_to_base(
+        &mut self,
+        scope: &In<ScopeId>,
+        found: &Lookup,
+        wanted: &Wanted,
+    ) -> bool {
+        let is_private = |it: &Member| it.binding.has(Traits::PRIVATE);
+        scope.kind == ScopeKind::Type
+            && scope.rules().is_typed
+            && !found.found.is_empty()
+            && found.found.iter().all(is_private)
+            && {
+                let whole = self.completed(scope.clone());
+                self.in_type(&whole, wanted).distance > 0
+            }
+    }
+
     fn own_members(&mut self, scope: &In<ScopeId>, wanted: &Wanted) -> Lookup {
         let mut own = Vec::new();
         for part in self.parts_of(scope) {
@@ -332,7 +362,12 @@ impl Resolver<'_> {
                 Subtyping::Structural => found.distance < best.distance,
                 _ => self.is_more_specific(new, old),
             };
-            best = if is_better { found } else { best };
+            let (mut winner, loser) = if is_better { (found, best) } else { (best, found) };
+            winner.rivals.extend(loser.lookup.found.into_iter().map(|it| it.binding));
+            winner.rivals.extend(loser.rivals);
+            winner.rivals.sort_by_key(In::site);
+            winner.rivals.dedup_by_key(|it| it.site());
+            best = winner;
         }
         best.lookup.is_open = is_open && !best.lookup.is_settled();
         Inherited { has_foreign_base, ..best }

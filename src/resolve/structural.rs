@@ -7,6 +7,8 @@ use super::{Overridden, Resolver, Symbol};
 use crate::fs::parent;
 use crate::syntax::program::{BindingId, BindingKind, ScopeId, ScopeKind, Traits};
 
+const MOST_EMBEDDERS: usize = 100;
+
 impl Resolver<'_> {
     /// The methods of that name in the interfaces whose every method `owner` has.
     pub(super) fn implemented(&mut self, owner: &Ty, binding: &In<BindingId>) -> Overridden {
@@ -21,11 +23,15 @@ impl Resolver<'_> {
         });
         // A method may also satisfy an interface of a package outside, which nothing here names.
         let mut all = Overridden { may_be_foreign: true, ..Overridden::default() };
+        let mut embedders = None;
         for method in declared {
             let interface = method.home();
             let is_implemented = self.has_same_signature(&method, binding)
                 && (self.implements(owner, &interface)
-                    || self.embedders(owner).iter().any(|it| self.implements(it, &interface)));
+                    || embedders
+                        .get_or_insert_with(|| self.embedders(owner))
+                        .iter()
+                        .any(|it| self.implements(it, &interface)));
             match is_implemented {
                 true if method.unit.is_prelude() => all.is_foreign = true,
                 true => all.members.push(Symbol(method)),
@@ -33,6 +39,35 @@ impl Resolver<'_> {
             }
         }
         all
+    }
+
+    /// Whether one of two members is a class's, and the other that of an interface or a written
+    /// object type which the class fits. Where types go by shape, code may pass one for the other.
+    pub fn fit_by_shape(&mut self, a: &Symbol, b: &Symbol) -> bool {
+        [(a, b), (b, a)].into_iter().any(|(Symbol(own), Symbol(wanted))| {
+            let (class, shape) = (own.home(), wanted.home());
+            let members: Vec<_> =
+                shape.unit.program.bindings_in(shape.id).iter().map(|id| shape.to(*id)).collect();
+            let members: Vec<_> =
+                members.into_iter().filter(|it| !it.is_type_parameter()).collect();
+            let is_declared = |it: &In<BindingId>| match it.kind {
+                BindingKind::Function => it.has(Traits::BODILESS),
+                _ => it.has(Traits::TYPED),
+            };
+            // One shared name is too little to go by.
+            let may_fit = !own.rules().is_typed
+                && class.kind == ScopeKind::Type
+                && !class.is_interface()
+                && (shape.is_interface() || shape.kind == ScopeKind::Object)
+                && members.len() > 1
+                && members.iter().all(is_declared);
+            may_fit && {
+                let instance = self.this_of(&class);
+                members.iter().all(|it| {
+                    !self.member(&class.unit, &instance, &Wanted::any(&it.name)).found.is_empty()
+                })
+            }
+        })
     }
 
     fn implements(&mut self, ty: &Ty, interface: &In<ScopeId>) -> bool {
@@ -44,8 +79,20 @@ impl Resolver<'_> {
         })
     }
 
-    /// The types in the same folder that embed `part`, and so may complete it to an interface.
+    /// The types that embed `part`, directly or not, and so may complete it to an interface.
     fn embedders(&mut self, part: &Ty) -> Vec<Ty> {
+        let (mut all, mut next) = (self.direct_embedders(part), 0);
+        while let Some(scope) = all.get(next).filter(|_| all.len() < MOST_EMBEDDERS).cloned() {
+            next += 1;
+            let mut more = self.direct_embedders(&Ty::instance(scope));
+            more.retain(|it| all.iter().all(|known| known.key() != it.key()));
+            all.extend(more);
+        }
+        all.into_iter().map(Ty::instance).collect()
+    }
+
+    /// Those in the folder of `part`.
+    fn direct_embedders(&mut self, part: &Ty) -> Vec<In<ScopeId>> {
         let Ty::Instance(part) = part.plain() else { return Vec::new() };
         let Some(owner) = part.scope.defined_by() else { return Vec::new() };
         let folder = parent(self.snapshot.file(owner.unit.file).path());
@@ -55,10 +102,7 @@ impl Resolver<'_> {
             .map(|it| it.id)
             .collect();
         let fields = self.bindings_in_files(&files, &owner.name).into_iter();
-        fields
-            .filter(|it| it.has(Traits::NAMED_BY_TYPE))
-            .map(|it| Ty::instance(it.home()))
-            .collect()
+        fields.filter(|it| it.has(Traits::NAMED_BY_TYPE)).map(|it| it.home()).collect()
     }
 
     /// False if the numbers of parameters or results differ, or two of their types certainly do.

@@ -198,3 +198,93 @@ fn a_terraform_variable_is_not_hidden_from_its_callers_by_its_letter_case() {
         project.serve().error("rename_symbol", json!({"name": "zone", "new_name": "area"}));
     assert!(question.contains("\nmain.tf:3"), "{question}");
 }
+
+#[test]
+fn the_type_of_a_parameter_without_a_name_is_no_shorthand() {
+    let go = "package a\ntype «Span|Part» int\ntype R interface { Set(int, «Span|Part») }\n";
+    check(json!({"name": "Span", "new_name": "Part"}), &[("a.go", go)]);
+    let python = "class «Span|Part»: ...\nHook = Callable[[«Span|Part»], None]\n";
+    check(json!({"name": "Span", "new_name": "Part"}), &[("a.py", python)]);
+}
+
+#[test]
+fn the_strings_that_python_reads_as_names_follow() {
+    let sources = [
+        "«old|new» = TypeVar('«old|new»')\nother = 'old'\n",
+        "«old|new» = NewType('«old|new»', int)\n",
+        "class A:\n    __slots__ = ('«old|new»',)\n    def __init__(self):\n        self.«old|new» = 1\n",
+        "«old|new» = 'a'\nrule = ('{«old|new»}+' '{{old}}').format(**globals())\n",
+    ];
+    for source in sources {
+        check(json!({"name": "old", "new_name": "new"}), &[("a.py", source)]);
+    }
+}
+
+#[test]
+fn a_key_of_a_literal_takes_the_member_of_its_expected_type_along() {
+    check(
+        json!({"name": "run", "file_path": "a.ts", "line": 3, "new_name": "go"}),
+        &[(
+            "a.ts",
+            "interface Job { «run|go»(): void }\nconst job: Job = {\n  «run|go»() {},\n}\n",
+        )],
+    );
+}
+
+#[test]
+fn what_the_project_adds_to_box_is_not_called_on_another_type_in_a_pointer() {
+    let source = "trait Sink { fn «feed|pour»(&self); }\n\
+        impl<S: Sink> Sink for Box<S> { fn «feed|pour»(&self) {} }\n\
+        struct Cat;\nimpl Cat { fn feed(&self) {} }\nfn f(cat: std::sync::Arc<Cat>) { cat.feed() }\n";
+    check(json!({"name": "Sink.feed", "new_name": "pour"}), &[("a.rs", source)]);
+}
+
+#[test]
+fn a_shape_that_a_class_fits_and_a_hook_of_an_outside_base_are_asked_about() {
+    let shapes = "class Box { «w|width» = 1; h = 2 }\n\
+        function area(it: { «w|width»: number; h: number }) { return it.«w|width» * it.h }\narea(new Box())\n";
+    check(json!({"name": "Box.w", "new_name": "width", "unsure": "rename"}), &[("a.ts", shapes)]);
+    let project = Project::new(&[
+        ("a.ts", &shapes.replace("«w|width»", "w")),
+        (
+            "a.py",
+            "import json\nclass E(json.JSONEncoder):\n    def default(self, o):\n        return super().default(o)\n",
+        ),
+        (
+            "b.py",
+            "from collections.abc import MutableSet\nclass S(MutableSet):\n    def discard(self, x): ...\nS().discard(1)\n",
+        ),
+    ]);
+    let mut server = project.serve();
+    for (name, reason) in [
+        ("Box.w", "\na.ts:2: function area"),
+        ("E.default", "a base class from outside the project may call default"),
+        ("S.discard", "its name is fixed"),
+    ] {
+        let refusal = server.error("rename_symbol", json!({"name": name, "new_name": "other"}));
+        assert!(refusal.contains(reason), "{refusal}");
+    }
+}
+
+#[test]
+fn a_derive_names_a_macro_and_no_type() {
+    let source = "#[derive(Debug)]\nstruct «Debug|Verbose»;\nconst FLAG: «Debug|Verbose» = «Debug|Verbose»;\n";
+    check(json!({"name": "Debug", "new_name": "Verbose"}), &[("a.rs", source)]);
+}
+
+#[test]
+fn a_private_field_is_not_inherited_and_an_override_joins_every_base() {
+    let private = "class Base { private int «size|count»; int get() { return «size|count»; } }\n\
+        class A { Base f(int size) { return new Base() { int get() { return size; } }; } }\n";
+    check(json!({"name": "Base.size", "new_name": "count"}), &[("A.java", private)]);
+    let bases = "interface Get { int «size|count»(); }\ninterface Put { int «size|count»(); }\n\
+        interface Both extends Get, Put {}\nclass A implements Both { public int «size|count»() { return 0; } }\n";
+    check(json!({"name": "Get.size", "new_name": "count"}), &[("A.java", bases)]);
+}
+
+#[test]
+fn a_go_method_implements_an_interface_through_two_embeddings() {
+    let source = "package a\ntype Node interface {\n\t«Add|Put»()\n\tKind()\n}\ntype Base struct{}\n\
+        func (b *Base) «Add|Put»() {}\ntype Block struct{ Base }\ntype Text struct{ Block }\nfunc (t *Text) Kind() {}\n";
+    check(json!({"name": "Node.Add", "new_name": "Put"}), &[("a.go", source)]);
+}

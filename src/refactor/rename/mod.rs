@@ -77,8 +77,18 @@ impl Rename<'_> {
         let target = Target::choose(scope, resolver, &self.query);
         checks::one_definition(&self.query, &target)?;
         checks::spelling(&target, self.new_name)?;
-        let Family { mut target, references } = Family::of(scope, resolver, target)?;
+        let Family { mut target, references } =
+            Family::of(scope, resolver, target, self.unsure == Unsure::Rename)?;
         let doubts = checks::free_to_rename(resolver, &target)?;
+        if self.unsure == Unsure::Ask
+            && let Some(hook) = family::uncalled_hook(resolver, &target, &references)
+        {
+            bail!(
+                "nothing was changed, since a base class from outside the project may call {} by that name, and nothing in the project does. If it does not, call again with unsure=skip.\n{}",
+                target.word,
+                row(hook)
+            );
+        }
 
         let (mut renamed, mut unsure, mut left) = (Vec::new(), Vec::new(), Vec::new());
         for reference in &references {

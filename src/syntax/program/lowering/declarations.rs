@@ -182,6 +182,10 @@ impl Lowering<'_> {
         });
         let text = name.map_or("", |name| self.text(name));
         let binding = self.bind_as(BindingKind::Parameter, text, name.unwrap_or(node), value);
+        if name.is_none() {
+            // Its start is that of its type's name, which must not read as a definition.
+            self[binding].at = self.end(node);
+        }
         self.current().parameters.push(binding);
         self.mark(binding, Traits::TYPED, declared.is_some())
     }

@@ -3,9 +3,9 @@
 use tree_sitter::Node;
 
 use super::annotations::annotation;
-use super::{element, last_name};
+use super::{element, last_name, quoted};
 use crate::syntax::program::{
-    Base, BindingKind, Expr, ExprId, Lowering, NodeExt, Role, ScopeId, ScopeKind, Space, Traits,
+    BindingKind, Expr, ExprId, Lowering, NodeExt, Role, ScopeId, ScopeKind, Space, Traits,
 };
 
 pub(super) fn lower(cx: &mut Lowering, node: Node) -> Option<ExprId> {
@@ -146,6 +146,9 @@ fn own_attribute<'t>(cx: &Lowering, target: Node<'t>) -> Option<(ScopeId, Node<'
 fn assignment(cx: &mut Lowering, node: Node) -> ExprId {
     let (left, right, written) = (node.field("left"), node.field("right"), node.field("type"));
     let callee = right.and_then(|it| it.field("function")).map_or("", |it| last_name(cx, it));
+    if let Some((target, value)) = left.zip(right) {
+        quoted::in_assignment(cx, target, callee, value);
+    }
     if let (Some(name), Some(call), "TypeVar") = (left, right, callee) {
         cx.field(call, "function");
         let arguments = call.parts_of("arguments").into_iter();
@@ -165,28 +168,11 @@ fn assignment(cx: &mut Lowering, node: Node) -> ExprId {
         }
         _ => cx.field(node, "right"),
     };
-    if left.is_some_and(|it| cx.text(it) == "__all__") && !cx.is_outline() {
-        right.into_iter().for_each(|it| exported_names(cx, it));
-    }
     if cx.current().kind == ScopeKind::Type && cx.current().name == "Enum" && right.is_some() {
         value = cx.this();
     }
     assign(cx, left, declared, value, node);
     value
-}
-
-/// Each string in `__all__` is a use of what it names.
-fn exported_names(cx: &mut Lowering, list: Node) {
-    for content in list.parts().into_iter().filter_map(|it| it.find("string_content")) {
-        let base = Base::Scope(cx.scope());
-        let name = cx
-            .with_role(Role::Quoted, |cx| cx.written(base, cx.text(content), content, Space::Any));
-        // The list may come before the definitions.
-        let module = cx.push(Expr::Object(ScopeId::FILE));
-        if let Expr::Use(it) = &mut cx[name] {
-            it.base = Base::Member(module);
-        }
-    }
 }
 
 fn import(cx: &mut Lowering, node: Node) {

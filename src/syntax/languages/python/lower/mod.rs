@@ -2,6 +2,7 @@
 
 mod annotations;
 mod declarations;
+mod quoted;
 
 use tree_sitter::Node;
 
@@ -124,6 +125,7 @@ fn call(cx: &mut Lowering, node: Node) -> ExprId {
     let callee = cx.lower(function);
     let nodes = if list.kind() == "argument_list" { list.parts() } else { vec![list] };
     let name = function.field("attribute").map_or(cx.text(function), |it| cx.text(it));
+    quoted::in_format(cx, function, &nodes);
     if let ("cast", [ty, value]) = (name, &nodes[..]) {
         cx.lower(*value);
         return annotations::annotation(cx, *ty);

@@ -60,7 +60,9 @@ pub(super) fn attribute(cx: &mut Lowering, node: Node) {
         match part.kind() {
             "token_tree" if cx.text(part).contains("::") => tokens(cx, part),
             "identifier" if cx.text(part).starts_with(char::is_uppercase) => {
-                _ = cx.name(part, Space::Any)
+                let list = part.parent().and_then(|it| it.prev_sibling());
+                let is_derived = list.is_some_and(|it| cx.text(it) == "derive");
+                cx.name(part, if is_derived { Space::Macro } else { Space::Any });
             }
             "identifier" if !is_value => _ = cx.member(ExprId::PRIMITIVE, part, Space::Field),
             _ => pending.extend(part.parts()),
