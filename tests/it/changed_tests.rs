@@ -129,3 +129,18 @@ fn go_java_and_rust() {
         ],
     );
 }
+
+#[test]
+fn a_case_file_that_is_loaded_by_its_path_leads_to_the_tests_above_it() {
+    let files = [
+        ("package.json", r#"{"scripts": {"test": "vitest"}}"#),
+        ("src/sum.ts", "export function sum() { return 1 }\n"),
+        (
+            "test/fixtures/sum/a.ts",
+            "import { sum } from '../../../src/sum'\nexport const a = sum()\n",
+        ),
+        ("test/cases.test.ts", "it('cases', () => Promise.all(files.map((it) => import(it))))\n"),
+        ("test/api/other.test.ts", "it('other', () => {})\n"),
+    ];
+    check(&files, &[("src/sum.ts", ONE_TO_TWO, "test/cases.test.ts")]);
+}

@@ -21,7 +21,7 @@ use crate::search::Scope;
 use crate::search::changes::{FileChange, Nature};
 use crate::search::references::{self, Bearing, Target, UseKind};
 use crate::search::symbols::Symbol;
-use crate::syntax::{Kind, is_test_file, tested_name};
+use crate::syntax::{Kind, is_test_file, is_test_folder, tested_name};
 
 /// After this many searches for uses, or this long, only imports are followed.
 const MOST_SEARCHES: usize = 300;
@@ -77,7 +77,7 @@ impl<'a> Spread<'a> {
         let mut tests: BTreeSet<&str> = nearest.filter(|it| is_runnable(it)).collect();
         tests.extend(self.by_convention(&change.path));
         let in_reach = file.map(|file| importers.closure(file)).unwrap_or_default();
-        let mut seen = HashSet::default();
+        let (mut seen, mut files_seen) = (HashSet::default(), HashSet::default());
         while let Some(affected) = ahead.pop() {
             let (file, key) = match &affected {
                 Affected::Definition(symbol) => (symbol.file, (0, symbol.key().1)),
@@ -89,6 +89,9 @@ impl<'a> Spread<'a> {
             }
             let path = file.path();
             tests.extend(is_runnable(path).then_some(path));
+            if importers.of(file).is_empty() && files_seen.insert(file.id) {
+                tests.extend(self.loaders_of(file));
+            }
             match affected {
                 // pytest hands out its fixtures by name, and runs its hooks unasked.
                 _ if file_name(path) == "conftest.py" => tests.extend(self.by_convention(path)),
@@ -235,6 +238,26 @@ impl<'a> Spread<'a> {
             }
         };
         self.test_files.iter().map(|it| it.path()).filter(belongs).collect()
+    }
+
+    /// A file among the tests that has none itself, and that nothing imports, is loaded by its path.
+    /// Its likeliest loaders are the tests in the nearest folder that has any.
+    fn loaders_of(&self, file: File<'a>) -> Vec<&'a str> {
+        let has_tests = |file: &File| {
+            file.facts().is_none_or(|facts| {
+                facts.test_blocks().next().is_some()
+                    || facts.definitions().any(|it| it.is_test(file.path()))
+            })
+        };
+        let mut folders = ancestors(parent(file.path()))
+            .take_while(|folder| folder.split('/').any(is_test_folder))
+            .filter(|_| !shares_names(file.path()) && !has_tests(&file));
+        let tests_in = |folder: &str| {
+            let beside = self.test_files.iter().filter(|it| parent(it.path()) == folder);
+            let akin = beside.filter(|it| Ecosystem::of(it.path()) == Ecosystem::of(file.path()));
+            Vec::from_iter(akin.filter(|it| has_tests(it)).map(|it| it.path()))
+        };
+        folders.find_map(|it| Some(tests_in(it)).filter(|it| !it.is_empty())).unwrap_or_default()
     }
 
     /// The files that see a file's names without importing it.
