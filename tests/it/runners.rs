@@ -398,3 +398,42 @@ fn a_nested_go_module_is_named_as_not_run() {
         "{answer}"
     );
 }
+
+/// A JUnit 4 class with a passing, a failing and a skipped test.
+#[track_caller]
+fn check_junit(framework: &str, build_files: &[(&str, &str)]) {
+    let tests = "\
+package shop;
+import org.junit.*;
+public class DivTest {
+    @Test public void even() { Assert.assertEquals(2, 4 / 2); }
+    @Test public void odd() { Assert.assertEquals(3, 5 / 2); }
+    @Ignore @Test public void later() {}
+}
+";
+    let (project, path) = (Project::new(build_files), "src/test/java/shop/DivTest.java");
+    project.write(path, tests);
+    let mut server = project.serve();
+    let failure = format!("\n{path}:5 shop.DivTest.odd");
+    let counts = format!("{framework}: 1 failed, 1 passed, 1 skipped");
+    check(&mut server, json!({}), &counts, &[&failure, "expected:<3> but was:<2>"]);
+    let one = json!({"test_path": format!("{path}::even")});
+    check(&mut server, one, &format!("{framework}: 1 passed"), &[]);
+}
+
+#[test]
+#[ignore = "needs Maven, with Debian's plug-ins and JUnit 4"]
+fn maven() {
+    let junit = "<dependencies><dependency><groupId>junit</groupId><artifactId>junit</artifactId>\
+        <version>4.x</version></dependency></dependencies></project>";
+    let [(name, pom), settings] = MAVEN_PROJECT;
+    check_junit("maven", &[(name, &pom.replace("</project>", junit)), settings]);
+}
+
+#[test]
+#[ignore = "needs Gradle, and Debian's JUnit 4"]
+fn gradle() {
+    let build = "plugins { id 'java' }\ndependencies {\n    \
+        testImplementation files('/usr/share/java/junit4.jar', '/usr/share/java/hamcrest.jar')\n}\n";
+    check_junit("gradle", &[("build.gradle", build)]);
+}
