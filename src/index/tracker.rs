@@ -63,7 +63,9 @@ impl Tracker {
         }
         let paths: BTreeSet<&str> = changed.iter().map(|path| self.to_scan(path)).collect();
         for &path in &paths {
-            if !ancestors(path).skip(1).any(|folder| paths.contains(folder)) {
+            let is_covered = ancestors(path).skip(1).any(|folder| paths.contains(folder));
+            // A folder's scan trusts stamps. They show no lifted lock, nor on Windows every write.
+            if !is_covered || catalog.entries.contains_key(path) {
                 self.scan(catalog, path);
             }
         }
