@@ -226,3 +226,23 @@ fn a_notebook_over_the_size_limit_is_named_where_it_could_matter() {
         assert!(answer.contains("unreadable: n.ipynb]"), "{answer}");
     }
 }
+
+#[test]
+fn an_import_of_a_package_without_an_init_file_keeps_its_root() {
+    let user = |package: &str, module: &str| {
+        format!("from {package}.{module} import f\nfrom {package} import {module} as m\n")
+    };
+    let project = Project::new(&[
+        ("shop/cart.py", "def f(): pass\n"),
+        ("shop/till.py", &user("shop", "cart")),
+    ]);
+    let mut server = project.serve();
+    server.ok("move_file", json!({"file_path": "shop/cart.py", "new_path": "shop/basket.py"}));
+    assert_eq!(project.text("shop/till.py"), user("shop", "basket"));
+    server.ok("move_file", json!({"file_path": "shop", "new_path": "store"}));
+    assert_eq!(project.text("store/till.py"), user("store", "basket"));
+    let to_file = "store/sums.py";
+    let edit = json!({"file_path": "store/basket.py", "span_id": "f", "action": "move", "to_file": to_file});
+    server.ok("edit_symbol", edit);
+    assert!(project.text("store/till.py").contains("from store.sums import f\n"));
+}

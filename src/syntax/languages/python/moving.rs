@@ -83,7 +83,7 @@ impl Imports for Python {
         target: &str,
         like: (&str, &str),
     ) -> Option<String> {
-        spell(project, from, target, like.1.starts_with('.'))
+        spell(project, from, target, &Style::of(project, like.0, like.1))
     }
 
     fn obstacle(&self, code: &Source, file: &Source) -> Option<&'static str> {
@@ -246,8 +246,8 @@ fn moved_submodule(moved: &Relocation, file: &mut Mending, taken: &Taken) -> Opt
     if moved.before.imports(&package).iter().any(hides) {
         return None;
     }
-    let Some(path) = spell(moved, &file.new_path, &path_of(new)?, taken.specifier.starts_with('.'))
-    else {
+    let style = Style::of(moved.before, file.path, &taken.specifier);
+    let Some(path) = spell(moved, &file.new_path, &path_of(new)?, &style) else {
         file.leave_import(taken.bytes.start, &taken.name);
         return None;
     };
@@ -273,22 +273,48 @@ fn respell(moved: &Relocation, file: &mut Mending, old: &str, at: usize) -> Opti
     let wanted = moved.follow(&locate(moved.before, file.path, old));
     let target =
         path_of(wanted.clone()).filter(|_| locate(moved, &file.new_path, old) != wanted)?;
-    let new = spell(moved, &file.new_path, &target, old.starts_with('.'));
+    let new = spell(moved, &file.new_path, &target, &Style::of(moved.before, file.path, old));
     if new.is_none() {
         file.leave_import(at, old);
     }
     new
 }
 
+/// How an import was written, for its replacement to follow.
+struct Style {
+    is_relative: bool,
+    /// The file or folder, without a suffix, that the first name of an absolute import stood for.
+    head: Option<String>,
+}
+
+impl Style {
+    fn of(project: &dyn Project, from: &str, specifier: &str) -> Self {
+        let is_relative = specifier.starts_with('.');
+        let target = path_of(locate(project, from, specifier)).filter(|_| !is_relative);
+        let head = target.map(|path| {
+            specifier.matches('.').fold(module_of(&path), |inner, _| parent(inner)).to_owned()
+        });
+        Self { is_relative, head }
+    }
+}
+
+/// A module's path without its suffix, or a package's folder.
+fn module_of(path: &str) -> &str {
+    let stem = path.strip_suffix(".py").or(path.strip_suffix(".pyi")).unwrap_or(path);
+    if file_name(stem) == "__init__" { parent(stem) } else { stem }
+}
+
 /// How the file at `from` names a module's file or a package's folder.
-fn spell(project: &dyn Project, from: &str, target: &str, is_relative: bool) -> Option<String> {
-    let stem = target.strip_suffix(".py").or(target.strip_suffix(".pyi")).unwrap_or(target);
-    let module = if file_name(stem) == "__init__" { parent(stem) } else { stem };
+fn spell(project: &dyn Project, from: &str, target: &str, style: &Style) -> Option<String> {
+    let (module, head) = (module_of(target), style.head.as_deref());
     let is_package = |folder: &&str| project.is_file(&join(folder, "__init__.py"));
     // The folder above the outermost package is on the path. Without a package, any above may be.
     let top = ancestors(target).filter(|it| !it.is_empty()).filter(is_package).last();
-    let mut roots: Vec<&str> = top.map(parent).into_iter().collect();
+    // The old import shows one that is, even where a package has no `__init__.py`.
+    let same_head = head.filter(|it| below(module, it).is_some());
+    let mut roots: Vec<&str> = same_head.into_iter().chain(top).map(parent).collect();
     roots.extend(ancestors(module).filter(|it| file_name(it) == "src"));
+    roots.extend(head.map(parent));
     roots.extend(ancestors(module).filter(|it| ancestors(from).any(|own| own == *it)));
     roots.extend(ancestors(module));
     let absolute =
@@ -297,7 +323,7 @@ fn spell(project: &dyn Project, from: &str, target: &str, is_relative: bool) -> 
     let down = way.trim_start_matches(['.', '/']);
     let dots = ".".repeat(way.matches("..").count() + 1);
     let shares_package = dots.len() == 1 || top.is_some_and(|top| below(from, top).is_some());
-    let near = (is_relative && shares_package).then(|| dots + &down.replace('/', "."));
+    let near = (style.is_relative && shares_package).then(|| dots + &down.replace('/', "."));
     let is_name = |part: &str| part.is_empty() || super::lexis::LEXIS.is_name(part);
     near.into_iter().chain(absolute).find(|specifier| {
         specifier.split('.').all(is_name)
