@@ -35,7 +35,7 @@ GROUPS = {
     "title and first words": ".*Lead",
     "joined pairs": "Pair|CompoundLead",
     "paths and frames": "PathNamed|LastFrame|AtLine",
-    "phrases": "Phrase",
+    "phrases": "Phrase|Quoted",
     "tests named for a file": "Tested",
     "size and place": "Size|Chunks|Depth|Older|Bodies",
     "roles": "Test|Docs|Example|Other",

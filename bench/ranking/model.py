@@ -28,8 +28,12 @@ BOUNDS: dict[str, tuple[float | None, float | None]] = {
 FOR_NAMES = dict.fromkeys(
     ["DefinesType", "DefinesFunction", "DefinesOther", "DefinesMember", "PathNamed"], (3, None)
 )
+# The short queries whose definitions are labelled all avoid the code's names, so they cannot show
+# what a name is worth to a question that uses it. The steps in `flows.jsonl` do.
+FOR_QUESTIONS = {"Name": (4, None)}
 # Questions are about small, plainly named files more often than faults lie in them.
-NOT_FOR_REPORTS = ["Size", "Chunks"]
+# `Quoted` takes the place of `Phrase`.
+NOT_FOR_REPORTS = ["Size", "Chunks", "Phrase"]
 # A report shares many words with tests and manuals, and is all but never mended there.
 FOR_REPORTS = dict.fromkeys(["Test", "Docs", "Example", "Other"], (-12, -8))
 
@@ -46,7 +50,7 @@ class Model:
 
 
 class Lists:
-    """Lists of candidates, each with one right answer at its head, laid end to end."""
+    """Lists of candidates, each with its right answers marked, laid end to end."""
 
     def __init__(self, lists: Sequence[tuple[Sample, Floats, Floats, float]]) -> None:
         self.samples = [it[0] for it in lists]
@@ -102,9 +106,14 @@ def file_lists(samples: Sequence[Sample]) -> Lists:
     sizes = Counter(it.set_name for it in samples if not it.has_vectors)
     for it in samples:
         is_relevant = np.array([path in it.label["relevant"] for path in it.paths], dtype=bool)
+        importance = max(1, SMALLEST_SET / sizes[it.set_name])
+        if it.report_share >= 0.5 and is_relevant.any():
+            # A fix also touches files that the report says nothing about, so any one will do.
+            lists.append((it, it.signals, is_relevant.astype(float), importance))
+            continue
         for right in np.flatnonzero(is_relevant):
             rows = np.concatenate([[right], np.flatnonzero(~is_relevant)])
-            share = max(1, SMALLEST_SET / sizes[it.set_name]) / len(it.label["relevant"])
+            share = importance / len(it.label["relevant"])
             lists.append((it, it.signals[rows], (rows == right).astype(float), share))
     return Lists(lists)
 
@@ -156,6 +165,7 @@ def solve(
     bounds = [(None, None) if fits_gate else (value, value) for value in gate.ravel()]
     for column, uses in zip(COLUMNS, is_used):
         own = {**BOUNDS, **(FOR_NAMES if column == "name" else {})}
+        own |= FOR_QUESTIONS if column.startswith("question") else {}
         own |= FOR_REPORTS if column == "report" and fits_gate else {}
         bounds += [own.get(it, (0, None)) if used else (0, 0) for it, used in zip(names, uses)]
     start = np.concatenate([gate.ravel(), np.full(shape, 0.3).ravel()])

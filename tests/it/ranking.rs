@@ -69,14 +69,49 @@ fn the_right_file_comes_first_or_nearly() {
     assert!(score >= LEAST_SCORE, "the score fell to {score:.3}{misses}");
 }
 
-#[test]
-fn a_name_with_accents_finds_its_definition_before_its_uses() {
-    let project = Project::new(&[
-        ("a.py", "def größe_prüfen(x):\n    return x\n"),
-        ("größe.py", "def prüfen():\n    größe_prüfen(1)\n    größe_prüfen(2)\n"),
-    ]);
+fn search(files: &[(&str, &str)], query: &str) -> String {
+    let project = Project::new(files);
     let mut server = project.serve();
     server.wait_for_index();
-    let answer = server.ok("semantic_search", json!({"query": "größe_prüfen"}));
+    server.ok("semantic_search", json!({"query": query}))
+}
+
+#[test]
+fn a_name_with_accents_finds_its_definition_before_its_uses() {
+    let files = [
+        ("a.py", "def größe_prüfen(x):\n    return x\n"),
+        ("größe.py", "def prüfen():\n    größe_prüfen(1)\n    größe_prüfen(2)\n"),
+    ];
+    let answer = search(&files, "größe_prüfen");
     assert!(answer.starts_with("a.py:1-2 function größe_prüfen"), "{answer}");
+}
+
+#[test]
+fn quoted_code_tells_apart_two_files_with_the_same_words() {
+    let files = [
+        ("a.py", "def aa():\n    return offset - width * scale\n"),
+        ("b.py", "def bb():\r\n    return WIDTH - OFFSET * SCALE\r\n"),
+    ];
+    let answer =
+        search(&files, "Columns drift\n\nI think that `width-offset*scale` is not rounded.");
+    assert!(answer.starts_with("b.py:"), "{answer}");
+}
+
+#[test]
+fn a_manual_that_holds_all_of_a_report_stays_below_the_source() {
+    let report = "Exported invoices lose their currency\n\nWhenever our accountant downloads the \
+        monthly spreadsheet from the dashboard, every amount appears without a symbol, although \
+        the browser shows euros and dollars correctly on screen.";
+    let files = [("guide.md", report), ("a.py", "def aa(row):\n    return row.currency\n")];
+    let answer = search(&files, report);
+    assert!(answer.starts_with("a.py:"), "{answer}");
+}
+
+#[test]
+fn a_function_named_for_a_question_beats_one_that_repeats_its_words() {
+    let text = "def drain(pool):\n    for parrot in pool.members:\n        if parrot.feathers:\n            \
+        return parrot.close(parrot.owner, parrot.cage)\n\n\ndef trim_feathers(pool):\n    \
+        for bird in pool.members:\n        if bird.backlog:\n            return bird.backlog.pop()\n";
+    let answer = search(&[("pool.py", text)], "parrot trim feathers");
+    assert!(answer.starts_with("pool.py:7-10 function trim_feathers"), "{answer}");
 }

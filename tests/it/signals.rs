@@ -72,6 +72,7 @@ const OF_FILES: &[(&[OfFile], &str, &str)] = {
         (&[PathNamed, LastFrame], TRACEBACK, TARGET),
         (&[PathNamed], "app.backoff.missing", "app/backoff.py"),
         (&[Phrase], "worker stopped answering", TARGET),
+        (&[Quoted], "Stalls\nsleep(next_delay(job))", TARGET),
         (&[Tested], "jitter", "app/backoff.py"),
         (&[Size, Chunks], "", TARGET),
         (&[Bodies], "", "lib/ring.cc"),

@@ -20,6 +20,7 @@ const LEAK: f32 = 0.3;
 /// The appeal of a function that has no word of the query.
 const LEAST_APPEAL: f32 = 0.15;
 const APPEAL_WITHOUT_BODY: f32 = 0.25;
+const LINES_FOR_HALF_APPEAL: f32 = 6.0;
 /// What a link counts for if it leaves its file, and if it is unsure.
 const ACROSS_FILES: f32 = 0.6;
 const UNSURE: f32 = 0.5;
@@ -163,15 +164,24 @@ impl<'a> Node<'a> {
             && self.lines.contains(other.lines.end())
     }
 
-    /// How much of a neighbour's score it draws.
-    fn appeal(&self, terms: &[Weighed]) -> f32 {
+    /// The share of the query's worth that its own name holds.
+    fn named_share(&self, terms: &[Weighed]) -> f32 {
         let concepts = terms.chunk_by(|a, b| a.concept == b.concept);
         let total = concepts.map(|it| it[0].worth).sum::<f32>().max(f32::EPSILON);
         let named: f32 = excerpt::terms_in(self.name(), terms).iter().map(|it| it.worth).sum();
-        // A getter or a one-line wrapper explains little.
+        named / total
+    }
+
+    /// From 0 towards 1 with its length, since a getter or a one-line wrapper explains little.
+    pub fn substance(&self, lines_for_half: f32) -> f32 {
         let height = (self.lines.end() - self.lines.start() + 1) as f32;
-        (LEAST_APPEAL + self.odds.sqrt() + named / total)
-            * (height / (height + 6.0))
+        height / (height + lines_for_half)
+    }
+
+    /// How much of a neighbour's score it draws.
+    fn appeal(&self, terms: &[Weighed]) -> f32 {
+        (LEAST_APPEAL + self.odds.sqrt() + self.named_share(terms))
+            * self.substance(LINES_FOR_HALF_APPEAL)
             * if self.is_callable() { 1.0 } else { APPEAL_WITHOUT_BODY }
             * if self.role == Role::Source { 1.0 } else { self.odds }
     }

@@ -32,6 +32,8 @@ const WITHIN_FILE: f32 = 0.25;
 /// Factors on the odds of a hit without a body, and of a test. Both seldom show how something works.
 const ODDS_WITHOUT_BODY: f32 = 0.3;
 const ODDS_OF_TEST: f32 = 0.2;
+/// A hit with this many lines keeps half of its odds.
+const LINES_FOR_HALF_ODDS: f32 = 3.0;
 
 pub struct Exploration<'a> {
     pub graph: Graph<'a>,
@@ -90,8 +92,9 @@ fn seed<'a>(graph: &mut Graph<'a>, scores: &Scores<'a>, query: &Query) {
         let Some(at) = graph.add(it.hit.file, it.hit.chunk, it.hit.definition) else { continue };
         let node = &mut graph.nodes[at];
         (node.role, node.odds) = (it.role, (logarithm(it) - best).exp());
-        if !node.is_callable() && !query.is_name {
-            node.odds *= ODDS_WITHOUT_BODY;
+        if !query.is_name {
+            node.odds *= node.substance(LINES_FOR_HALF_ODDS)
+                * if node.is_callable() { 1.0 } else { ODDS_WITHOUT_BODY };
         }
         if (it.role == Role::Test || it.hit.chunk.is_test())
             && !query.asked_roles.contains(&Role::Test)
@@ -99,6 +102,8 @@ fn seed<'a>(graph: &mut Graph<'a>, scores: &Scores<'a>, query: &Query) {
             node.odds *= ODDS_OF_TEST;
         }
     }
+    let best = graph.nodes.iter().map(|it| it.odds).fold(f32::MIN_POSITIVE, f32::max);
+    graph.nodes.iter_mut().for_each(|it| it.odds /= best);
 }
 
 /// Gives the best definition of each name that a short query writes as code the odds of the best hit.

@@ -3,8 +3,8 @@
 use super::postings::{Occurrence, Postings};
 use super::query::Query;
 use super::signals::{
-    Candidate, OfChunk, OfFile, OfQuery, QuerySignals, names, paths, phrases, standing, stems,
-    tested, text, vectors,
+    Candidate, OfChunk, OfFile, OfQuery, QuerySignals, names, paths, phrases, quotes, standing,
+    stems, tested, text, vectors,
 };
 use super::{Filter, roles};
 use crate::index::Role;
@@ -76,6 +76,7 @@ pub fn shortlist<'a>(
     standing::measure_roles(&mut candidates, query);
     let signals = query_signals(query, &postings, &candidates);
     text::rescale_for_report(&mut candidates, query.report_share);
+    quotes::measure(&mut candidates, &query.quotes);
     Shortlist { signals, candidates, postings }
 }
 

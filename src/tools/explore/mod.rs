@@ -24,7 +24,7 @@ const DEFAULT_BYTES: usize = 7500;
 /// The share of an answer that lists of calls, callers and tests may take.
 const LISTS_SHARE: f32 = 0.33;
 /// The bytes set aside for each long definition. Trimmed further, it would say little.
-const BYTES_PER_SOURCE: usize = 850;
+const BYTES_PER_SOURCE: usize = 700;
 const BYTES_PER_ROW: usize = 55;
 /// A definition with less than this share of the best score is not shown with its source.
 const LEAST_SHOWN_SHARE: f32 = 0.08;

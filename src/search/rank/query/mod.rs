@@ -2,12 +2,14 @@
 
 mod clues;
 mod lexicon;
+mod quotes;
 mod report;
 mod requests;
 
 use anyhow::{Result, ensure};
 
 pub use clues::{Mention, MentionedPath};
+pub use quotes::{Quotes, Triple};
 
 use crate::index::Role;
 use crate::text::words;
@@ -25,6 +27,7 @@ pub struct Query {
     pub mentions: Vec<Mention>,
     pub places: Vec<MentionedPath>,
     pub phrases: Vec<String>,
+    pub quotes: Quotes,
     pub asked_roles: Vec<Role>,
     /// The query is one identifier.
     pub is_name: bool,
@@ -109,6 +112,7 @@ impl Query {
             mentions: clues::mentions(text, lead_at, is_short),
             places: clues::places(whole),
             phrases: clues::phrases(text, is_short),
+            quotes: if report_share > 0.0 { Quotes::of(text) } else { Quotes::default() },
             asked_roles: if is_short { requests::asked_roles(text) } else { Vec::new() },
             is_name: text.chars().all(|it| it.is_ascii_graphic() || clues::is_cased_or_digit(it)),
             report_share,

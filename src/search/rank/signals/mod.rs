@@ -3,6 +3,7 @@
 pub mod names;
 pub mod paths;
 pub mod phrases;
+pub mod quotes;
 pub mod standing;
 pub mod stems;
 pub mod tested;
@@ -117,6 +118,8 @@ signals! {
         /// It is at or near the end of a traceback.
         LastFrame,
         Phrase,
+        /// It holds runs of a report's words that the other good files lack.
+        Quoted,
         /// A test named for it is a good hit.
         Tested,
         /// The share of its lines that lie in functions. Headers and type stubs have few.

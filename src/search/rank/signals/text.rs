@@ -77,13 +77,14 @@ fn weigh_locally(occurrences: &mut [Occurrence], chunks: usize, postings: &Posti
 }
 
 /// The longer a report, the smaller the share of it that any file holds. Dividing by the best
-/// file's share makes reports of all lengths comparable.
+/// source file's share makes reports of all lengths comparable. A test or a manual that holds more
+/// is divided by its own share, or its words would outweigh its role.
 pub fn rescale_for_report(candidates: &mut [Candidate], report_share: f32) {
     let source = candidates.iter().filter(|it| it.role == Role::Source);
     let best = source.map(|it| it.signals[OfFile::Joint]).fold(0.05, f32::max);
-    let scale =
-        |values: &mut [f32]| values.iter_mut().for_each(|value| *value *= best.powf(-report_share));
     for candidate in candidates.iter_mut().filter(|_| report_share > 0.0) {
+        let factor = best.max(candidate.signals[OfFile::Joint]).powf(-report_share);
+        let scale = |values: &mut [f32]| values.iter_mut().for_each(|value| *value *= factor);
         scale(&mut candidate.signals.0[..=OfFile::Stem as usize]);
         for chunk in &mut candidate.chunks {
             scale(&mut chunk.signals.0[..=OfChunk::Scope as usize]);
