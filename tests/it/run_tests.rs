@@ -65,6 +65,22 @@ fn counts_are_given_when_every_test_fails() {
 }
 
 #[test]
+fn a_nested_project_uses_the_lock_file_of_uv_only_as_a_member() {
+    let workspace = "[tool.uv.workspace]\nmembers = ['libs/*']\nexclude = ['libs/old']";
+    let project = project("", &[("pyproject.toml", workspace), ("uv.lock", ""), ("bin/uv", "")]);
+    project.set_mode("bin/uv", 0o755);
+    let mut server = project.serve_with(&[("PATH", project.path("bin").to_str().unwrap())]);
+    for (folder, is_member) in [("libs/cart", true), ("libs/old", false), ("examples/blog", false)]
+    {
+        project.write(&format!("{folder}/pyproject.toml"), "[tool.pytest.ini_options]");
+        project.write(&format!("{folder}/test_a.py"), "");
+        let answer = server.ok("run_tests", json!({"test_path": folder, "detect_only": true}));
+        let program = if is_member { "$ uv run --frozen" } else { ".venv/bin/python -m pytest" };
+        assert!(answer.contains(program), "{folder}: {answer}");
+    }
+}
+
+#[test]
 fn a_thousand_failures_give_a_short_answer_that_says_what_it_lacks() {
     let project = reporting(&(0..1000).map(failing_case).collect::<String>());
     let answer = project.serve().ok("run_tests", json!({}));

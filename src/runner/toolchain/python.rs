@@ -4,9 +4,10 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 
-use crate::fs::ancestors;
+use crate::fs::{ancestors, relative_to};
 use crate::runner::invocation::{Invocation, Program};
 use crate::runner::{Tree, manifest};
+use crate::text::members::is_listed;
 
 const BIN: &str = if cfg!(windows) { "Scripts" } else { "bin" };
 const PYTHON: &str = if cfg!(windows) { "python.exe" } else { "python" };
@@ -44,7 +45,9 @@ impl Environment {
 
     /// `uv run` first installs what has been locked since the environment was made.
     pub fn for_tests(tree: Tree, folder: &str) -> Self {
-        Self::managed(tree, folder, "uv.lock", "uv").unwrap_or_else(|| Self::existing(tree, folder))
+        let uv =
+            Self::managed(tree, folder, "uv.lock", "uv").filter(|_| is_locked_by_uv(tree, folder));
+        uv.unwrap_or_else(|| Self::existing(tree, folder))
     }
 
     fn managed(tree: Tree, folder: &str, lock: &str, tool: &'static str) -> Option<Self> {
@@ -127,6 +130,19 @@ fn interpreter(environment: &Path) -> PathBuf {
 
 fn program_in(environment: &Path, name: &str) -> Option<PathBuf> {
     which::which_in(name, Some(environment.join(BIN)), environment).ok()
+}
+
+/// uv reads a lock file above a project only if the project is a member of that workspace.
+fn is_locked_by_uv(tree: Tree, folder: &str) -> bool {
+    let nearest = |name| ancestors(folder).find(|it| tree.path(it).join(name).is_file());
+    let (Some(top), Some(project)) = (nearest("uv.lock"), nearest("pyproject.toml")) else {
+        return false;
+    };
+    let manifest = manifest::toml(&tree.path(top).join("pyproject.toml"));
+    let list = |key| manifest.get("tool")?.get("uv")?.get("workspace")?.get(key);
+    let is_in = |key, path| is_listed(path, manifest::strings(list(key)));
+    relative_to(project, top)
+        .is_some_and(|path| path.is_empty() || (is_in("members", path) && !is_in("exclude", path)))
 }
 
 /// uv installs a project's dependencies and its `dev` group. An extra or another group is asked for.
