@@ -52,8 +52,9 @@ impl Given {
         let missing: Vec<&str> = given.params.iter().filter(is_missing).map(|it| it.name).collect();
         ensure!(
             missing.is_empty(),
-            "{} is missing or empty. {} takes: {}.",
+            "{} {} missing or empty. {} takes: {}.",
             missing.join(" and "),
+            if missing.len() == 1 { "is" } else { "are" },
             reading.tool.name,
             given.names().join(", ")
         );
