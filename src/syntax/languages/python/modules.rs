@@ -9,6 +9,10 @@ const MANIFESTS: [&str; 3] = ["pyproject.toml", "setup.py", "setup.cfg"];
 const SOURCE_FOLDERS: [&str; 3] = ["", "src", "lib"];
 
 pub(super) fn locate(project: &dyn Project, from: &str, specifier: &str) -> Located {
+    // Without this, no name at all would be taken for the workspace's own folder.
+    if specifier.is_empty() {
+        return Located::Unknown;
+    }
     let dotted = specifier.trim_start_matches('.');
     let (dots, path) = (specifier.len() - dotted.len(), dotted.replace('.', "/"));
     if dots > 0 {
