@@ -308,3 +308,13 @@ fn the_branch_is_named_however_git_stores_it() {
     commit(&project, "Start");
     assert!(project.serve().ok("workspace_info", json!({})).contains("git branch: main\n"));
 }
+
+#[test]
+fn a_rename_is_seen_although_the_comment_keeps_the_old_name() {
+    let source = "package a\n\n// Reset empties it.\nfunc Reset() {\n\tall = nil\n}\n";
+    let project = Project::new(&[("a.go", source)]);
+    project.commit();
+    project.write("a.go", source.replace("func Reset", "func Clear"));
+    let answer = project.serve().ok("review_changes", json!({"outline_only": true}));
+    assert!(answer.contains("1 moved or renamed"), "{answer}");
+}

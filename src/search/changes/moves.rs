@@ -91,8 +91,10 @@ pub(super) fn pair_definitions(files: &mut [FileChange]) {
         Some(format!("{} {}", definition.kind.name(), definition.qualified_name()))
     };
     let by_text = |file: &FileChange, change: &DefinitionChange| {
-        let name = &change.definition.as_ref()?.name;
-        let lines = change.diff.iter().map(|line| line.text.trim().replace(name, "\0"));
+        let definition = change.definition.as_ref()?;
+        // A rename often leaves the old name in the comment above.
+        let code = change.diff.iter().skip_while(|line| line.number < definition.start_line);
+        let lines = code.map(|line| line.text.trim().replace(&definition.name, "\0"));
         Some([file.path.clone()].into_iter().chain(lines).collect::<Vec<_>>().join("\n"))
     };
     pair_by(files, by_name);
