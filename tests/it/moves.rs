@@ -310,3 +310,11 @@ fn a_definition_goes_before_the_code_that_needs_it_as_the_file_loads() {
     move_all(&mut server, "run.py", &["rate"], "lib.py");
     assert!(project.text("lib.py").ends_with(rate));
 }
+
+#[test]
+fn a_python_module_passes_a_name_on_in_the_form_that_type_checkers_accept() {
+    let project =
+        Project::new(&[("a.py", "def f():\n    pass\n"), ("user.py", "import a\n\na.f()\n")]);
+    move_all(&mut project.serve(), "a.py", &["f"], "b.py");
+    assert_eq!(project.text("a.py"), "from b import f as f\n");
+}

@@ -257,8 +257,10 @@ impl Move<'_> {
         let is_bare_of_exports = is_lazy && !source.text().contains("export");
         let passer = self.users.passing_all_on.as_ref().filter(|_| is_bare_of_exports);
         if let Some(user) = self.users.indirect.as_ref().or(passer) {
-            let is_in_export_list = source.export("", name).is_empty();
-            if imports.is_empty() || !is_in_export_list {
+            if !is_lazy && !self.is_quoted_in_source(name) {
+                // Without `__all__`, type checkers take only this form for an export.
+                imports = vec![Taken { text: format!("{name} as {name}"), ..import()? }];
+            } else if imports.is_empty() || !source.export("", name).is_empty() {
                 imports.push(Taken { is_export: is_lazy, ..import()? });
             }
             remarks.push(format!(
