@@ -288,3 +288,13 @@ fn a_go_method_implements_an_interface_through_two_embeddings() {
         func (b *Base) «Add|Put»() {}\ntype Block struct{ Base }\ntype Text struct{ Block }\nfunc (t *Text) Kind() {}\n";
     check(json!({"name": "Node.Add", "new_name": "Put"}), &[("a.go", source)]);
 }
+
+#[test]
+fn a_go_interface_that_only_outside_types_implement_is_asked_about() {
+    let source =
+        "package a\ntype Tester interface{ FailNow() }\nfunc f(t Tester) { t.FailNow() }\n";
+    let project = Project::new(&[("a.go", source)]);
+    let arguments = json!({"name": "FailNow", "new_name": "Stop"});
+    let question = project.serve().error("rename_symbol", arguments);
+    assert!(question.contains("no type in the project implements FailNow"), "{question}");
+}

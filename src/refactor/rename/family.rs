@@ -6,7 +6,7 @@ use foldhash::HashSet;
 use crate::resolve::{Meaning, Resolver, Symbol};
 use crate::search::Scope;
 use crate::search::references::{self, Bearing, Hit, Reference, Target};
-use crate::syntax::program::{BindingKind, Role, ScopeKind, Traits};
+use crate::syntax::program::{BindingKind, Role, ScopeKind, Subtyping, Traits};
 
 /// A rename looks at this many hits of the name, and is refused past it.
 const MOST_HITS: usize = 200_000;
@@ -110,6 +110,13 @@ pub(super) fn uncalled_hook<'f, 'a>(
             })
         },
     )
+}
+
+/// Whether the family is only interfaces' methods, where a type implements those without saying so.
+/// The types that are used as them are then from outside the project.
+pub(super) fn lacks_implementers(target: &Target) -> bool {
+    target.languages().all(|it| it.semantics().subtyping == Subtyping::Structural)
+        && target.symbols.iter().all(|it| it.has(Traits::BODILESS) && it.home().has_members())
 }
 
 /// Whether a sure use means an unrelated definition too, as on a value of one of two types.

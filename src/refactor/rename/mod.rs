@@ -89,6 +89,11 @@ impl Rename<'_> {
                 row(hook)
             );
         }
+        ensure!(
+            self.unsure != Unsure::Ask || !family::lacks_implementers(&target),
+            "nothing was changed, since no type in the project implements {}, so one from outside may have to. If none does, call again with unsure=skip.",
+            target.word
+        );
 
         let (mut renamed, mut unsure, mut left) = (Vec::new(), Vec::new(), Vec::new());
         for reference in &references {
