@@ -29,7 +29,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(
         description=__doc__, formatter_class=argparse.RawTextHelpFormatter
     )
-    parser.add_argument("binary", type=Path)
+    parser.add_argument("binary")
     parser.add_argument("--repos", type=Path, required=True)
     parser.add_argument("--set", type=Path, default=HERE / "flows.jsonl")
     parser.add_argument(
