@@ -176,7 +176,7 @@ impl Resolver<'_> {
 }
 
 /// False for a supertype's member that only shares the name.
-fn can_override(own: &In<BindingId>, inherited: &In<BindingId>) -> bool {
+pub(super) fn can_override(own: &In<BindingId>, inherited: &In<BindingId>) -> bool {
     let agree = |traits: Traits| own.has(traits) == inherited.has(traits);
     let is_method =
         |it: &In<BindingId>| it.kind == BindingKind::Function && !it.has(Traits::PROPERTY);

@@ -17,6 +17,7 @@ mod members;
 mod programs;
 mod project;
 mod receivers;
+mod siblings;
 mod structural;
 mod types;
 mod units;

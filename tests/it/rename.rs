@@ -298,3 +298,35 @@ fn a_go_interface_that_only_outside_types_implement_is_asked_about() {
     let question = project.serve().error("rename_symbol", arguments);
     assert!(question.contains("no type in the project implements FailNow"), "{question}");
 }
+
+#[test]
+fn methods_that_a_third_type_inherits_together_keep_one_name() {
+    for name in ["Base.close", "Port.close"] {
+        check(
+            json!({"name": name, "new_name": "shut"}),
+            &[
+                ("Base.java", "class Base { public void «close|shut»() {} }\n"),
+                ("Port.java", "interface Port { void «close|shut»(); }\n"),
+                ("Tap.java", "interface Tap { void close(int turns); }\n"),
+                ("Door.java", "abstract class Door extends Base implements Port, Tap {}\n"),
+                (
+                    "Lid.java",
+                    "class Lid { void close() {} void f(Port p) { p.«close|shut»(); } }\n",
+                ),
+            ],
+        );
+    }
+    check(
+        json!({"name": "View.get", "new_name": "load"}),
+        &[(
+            "a.py",
+            "class View:\n    def «get|load»(self): pass\n    def run(self): self.«get|load»()\nclass Cached:\n    def «get|load»(self): pass\nclass Page(Cached, View): pass\n",
+        )],
+    );
+    let project = Project::new(&[(
+        "Base.java",
+        "class Base { public void run() {} }\nclass Job extends Base implements Runnable {}\n",
+    )]);
+    let refusal = project.serve().error("rename_symbol", json!({"name": "run", "new_name": "go"}));
+    assert!(refusal.contains("run at Base.java:1 to match a type from outside"), "{refusal}");
+}

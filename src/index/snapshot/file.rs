@@ -60,6 +60,11 @@ impl<'a> File<'a> {
         }
     }
 
+    /// Whether it is in a language that is parsed, or is a page or notebook that holds such code.
+    pub fn may_hold_code(self) -> bool {
+        self.language().is_some() || crate::syntax::container_name(self.path()).is_some()
+    }
+
     pub fn facts(self) -> Option<Facts<'a>> {
         let row = self.row();
         let segment = &*self.snapshot.segments.get(row.segment as usize)?.segment;

@@ -5,7 +5,7 @@ use foldhash::HashSet;
 
 use super::{MOST_LISTED, row};
 use crate::fs;
-use crate::index::{File, Snapshot};
+use crate::index::Snapshot;
 use crate::resolve::{Resolver, Symbol};
 use crate::search::Scope;
 use crate::search::references::{Hit, Query, Target, definition_of, hits_in};
@@ -94,10 +94,9 @@ pub(super) fn free_to_rename(resolver: &mut Resolver, target: &Target) -> Result
         let place = place(snapshot, symbol);
         format!("Code outside the project may expect the name {word} of the type at {place}. run_checks or run_tests would show it.")
     });
-    let has_code = |it: &File| it.language().is_some();
     let skipped = snapshot
         .passed_over()
-        .find(has_code)
+        .find(|it| it.may_hold_code())
         .map(|it| format!("{} could not be read, so it was not checked.", it.path()));
     Ok(doubt.into_iter().chain(skipped).collect())
 }
@@ -174,7 +173,7 @@ pub(super) fn no_clash<'a>(
     Ok(())
 }
 
-fn place(snapshot: &Snapshot, symbol: &Symbol) -> String {
+pub(super) fn place(snapshot: &Snapshot, symbol: &Symbol) -> String {
     let file = snapshot.file(symbol.file());
     let line = definition_of(snapshot, symbol).map(|it| it.definition.name_line);
     let line =

@@ -1,8 +1,9 @@
 //! The definitions that must keep one name between them.
 
-use anyhow::{Result, ensure};
+use anyhow::{Result, bail, ensure};
 use foldhash::HashSet;
 
+use super::checks::place;
 use crate::resolve::{Meaning, Resolver, Symbol};
 use crate::search::Scope;
 use crate::search::references::{self, Bearing, Hit, Reference, Target};
@@ -28,6 +29,8 @@ impl<'a> Family<'a> {
         mut target: Target<'a>,
         takes_unsure: bool,
     ) -> Result<Self> {
+        let method = target.symbols.iter().find(|it| it.kind() == BindingKind::Function);
+        let siblings = method.map(|it| resolver.siblings(it)).unwrap_or_default();
         loop {
             let mut found = references::find(scope, resolver, &mut target, MOST_HITS);
             ensure!(
@@ -77,6 +80,16 @@ impl<'a> Family<'a> {
                 reference.bearing = Bearing::Unsure;
             }
             let known: HashSet<&Symbol> = target.symbols.iter().collect();
+            for pair in siblings.iter().filter(|it| known.contains(&it.own)) {
+                let Some(other) = &pair.other else {
+                    bail!(
+                        "a subtype inherits {} at {} to match a type from outside the project, so its name is fixed.",
+                        target.word,
+                        place(scope.snapshot, &pair.own)
+                    );
+                };
+                all.push(other.clone());
+            }
             if all.iter().all(|it| known.contains(it) || it.name() != target.word) {
                 return Ok(Self { target, references: found.all });
             }
