@@ -25,7 +25,7 @@ pub struct Flags {
     #[arg(long, global = true, env = "MOATLESS_CACHE_DIR", value_name = "DIR")]
     pub cache_dir: Option<PathBuf>,
 
-    /// Offer no tool that edits files, runs tests or deletes vectors [env: MOATLESS_READ_ONLY]
+    /// Offer no tool that edits files, runs tests or checkers, or deletes vectors [env: MOATLESS_READ_ONLY]
     #[arg(long, global = true)]
     pub read_only: bool,
 

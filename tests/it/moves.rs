@@ -318,3 +318,15 @@ fn a_python_module_passes_a_name_on_in_the_form_that_type_checkers_accept() {
     move_all(&mut project.serve(), "a.py", &["f"], "b.py");
     assert_eq!(project.text("a.py"), "from b import f as f\n");
 }
+
+#[test]
+fn a_definition_moved_in_a_src_layout_is_imported_by_its_package() {
+    let project = Project::new(&[
+        ("src/shop/__init__.py", ""),
+        ("src/shop/cart.py", "def tax(): pass\n\n\ndef total(): return tax()\n"),
+    ]);
+    let (from, to) = ("src/shop/cart.py", "src/shop/rates.py");
+    let edit = json!({"file_path": from, "span_id": "tax", "action": "move", "to_file": to});
+    project.serve().ok("edit_symbol", edit);
+    assert!(project.text(from).starts_with("from shop.rates import tax"), "{}", project.text(from));
+}

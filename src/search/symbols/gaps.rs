@@ -4,7 +4,6 @@ use super::Name;
 use crate::index::grams::Requirement;
 use crate::index::{File, Role};
 use crate::search::Scope;
-use crate::syntax::container_name;
 use crate::text::matching;
 
 /// Bounds the cost of a miss.
@@ -18,8 +17,7 @@ pub fn cut_files<'a>(scope: &Scope<'a>, name: &Name) -> Vec<File<'a>> {
 /// Source files that hold the name, in a language that we do not parse.
 pub fn foreign_files<'a>(scope: &Scope<'a>, name: &Name) -> Vec<File<'a>> {
     holding(scope, name, |file| {
-        file.language().is_none()
-            && container_name(file.path()).is_none()
+        !file.may_hold_code()
             && matches!(file.role_by_path(), Role::Source | Role::Example | Role::Test)
     })
 }

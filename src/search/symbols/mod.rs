@@ -93,9 +93,7 @@ pub fn exact<'a>(
     };
     // A script may have no suffix to tell its language by.
     let may_be_code = |file: &File| {
-        (file.language().is_some()
-            || container_name(file.path()).is_some()
-            || !crate::fs::file_name(file.path()).contains('.'))
+        (file.may_hold_code() || !crate::fs::file_name(file.path()).contains('.'))
             && scope.includes(file)
     };
     let (mut large, small): (Vec<File>, Vec<File>) = snapshot

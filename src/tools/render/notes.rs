@@ -4,7 +4,6 @@ use crate::fs::{Glob, is_within};
 use crate::index::File;
 use crate::search::Scope;
 use crate::search::references::{Query, Target};
-use crate::syntax::container_name;
 use crate::text::{self, clip, count};
 use crate::tools::{Answer, Call};
 
@@ -35,8 +34,7 @@ pub fn paths(files: &[File]) -> String {
 
 /// For answers that only source files, components and notebooks could change.
 pub fn note_code_passed_over(answer: &mut Answer, call: &Call, scope: &Scope) {
-    let is_code = |file: &File| file.language().is_some() || container_name(file.path()).is_some();
-    note_passed_over(answer, call, scope, is_code);
+    note_passed_over(answer, call, scope, |file| file.may_hold_code());
 }
 
 pub fn note_passed_over(
