@@ -35,6 +35,7 @@ fn check(files: Files, cases: &[(&str, &str)]) {
                 let plan = Plan::new(tree, tree.project_for(&target, None)?, &[target], &[])?;
                 Ok(format!("{}$ {}", plan.command.folder, plan.command.line(tree.root)))
             };
+            let expected = &expected.replace('\'', if cfg!(windows) { "\"" } else { "'" });
             match command() {
                 Ok(line) => assert_eq!(line.replace("python3 ", "python "), *expected),
                 Err(error) => assert!(error.to_string().contains(expected), "{test_path}: {error}"),
