@@ -87,8 +87,10 @@ fn the_walk_upwards_stops_at_an_entry_an_ignored_folder_and_home() {
 #[test]
 fn the_windows_folder_is_no_project() {
     let project = Project::new(&[("System32/a.dll", "")]);
-    let mut command = unpinned(&project, &project.path("System32"));
-    command.env("SystemRoot", &project.root).args(["call", "list_files"]);
+    // Wine gives a program the true folder, whatever its parent says.
+    let windows = std::env::var_os("SystemRoot").map_or(project.root.clone(), Into::into);
+    let mut command = unpinned(&project, &windows.join("System32"));
+    command.env("SystemRoot", windows).args(["call", "list_files"]);
     assert!(project.finish(&mut command).error().contains("no workspace was set"));
 }
 

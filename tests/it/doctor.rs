@@ -7,14 +7,12 @@ use std::process::Command;
 use insta::assert_snapshot;
 use serde_json::json;
 
-use crate::harness::Project;
-
-const PROGRAM: &str = env!("CARGO_BIN_EXE_moatless-mcp");
+use crate::harness::{Project, program};
 
 /// With the program on `PATH`.
 fn doctor(project: &Project) -> Command {
     let mut command = project.command();
-    command.arg("doctor").env("PATH", Path::new(PROGRAM).parent().unwrap());
+    command.arg("doctor").env("PATH", program().parent().unwrap());
     command
 }
 
@@ -49,15 +47,15 @@ fn each_fault_comes_with_its_cure() {
     let varies = |line: &&str| {
         ["workspace ", "watcher ", "vectors "].iter().any(|it| line[7..].starts_with(it))
     };
-    assert_snapshot!(
-        run.stdout.lines().filter(|line| !varies(line)).collect::<Vec<_>>().join("\n")
-    );
+    let report = run.stdout.lines().filter(|line| !varies(line)).collect::<Vec<_>>().join("\n");
+    let systems_words = std::fs::write(project.path("file/x"), "").unwrap_err().to_string();
+    assert_snapshot!(report.replace(&systems_words, "ERROR"));
 }
 
 #[test]
 fn entries_that_mislead_are_flagged_until_install_renews_them() {
     let project = Project::new(&[("src/a.py", "")]);
-    let pinned = |folder: &Path| json!({"mcpServers": {"moatless": {"command": PROGRAM, "args": ["--workspace", folder]}}});
+    let pinned = |folder: &Path| json!({"mcpServers": {"moatless": {"command": program(), "args": ["--workspace", folder]}}});
     project.write(".mcp.json", pinned(&project.root).to_string());
     project.write(".gemini/settings.json", pinned(&project.home()).to_string());
     project.write(".codex/config.toml", "[mcp_servers.moatless]\ncommand = 'moatless-mcp'\n");

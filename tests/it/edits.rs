@@ -70,9 +70,11 @@ fn a_refused_edit_says_why_and_changes_nothing() {
         ["string_replace", replace("play.py", "send", "post")],
         ["write_file", {"file_path": "pay.py"}],
         ["write_file", {"file_path": "pay.py", "content": {"a": 1}}],
-        ["write_file", {"file_path": "pay.py/inner.py", "content": ""}],
         ["write_file", {"file_path": "new/", "content": ""}],
     ])));
+    // The rest of this error is in the system's own words.
+    let below_a_file = json!({"file_path": "pay.py/inner.py", "content": ""});
+    assert!(project.serve().error("write_file", below_a_file).contains("pay.py/inner.py: "));
     assert_eq!(project.text("pay.py"), text);
     assert_eq!(std::fs::read_dir(&project.root).unwrap().count(), 1);
 }

@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use fastrand::Rng;
 use serde_json::json;
 
-use crate::harness::{Project, Server, files_below};
+use crate::harness::{Project, Server, eventually, files_below};
 
 /// The default, no prompt watcher, and too few watches.
 const WATCH_MODES: [&str; 3] = ["auto", "scan", "2"];
@@ -114,7 +114,12 @@ fn a_change_that_keeps_size_and_time_is_seen() {
         for number in 100..120 {
             project.write("a/one.py", source(&format!("v_{number}")));
             fs::File::options().write(true).open(&path).unwrap().set_modified(modified).unwrap();
-            assert_eq!(defined(server), format!("a/one.py:v_{number}"));
+            let expected = format!("a/one.py:v_{number}");
+            // A listing on Windows has no change time, so only the watcher's event tells.
+            if cfg!(windows) {
+                eventually("the event has come", || defined(server) == expected);
+            }
+            assert_eq!(defined(server), expected);
         }
     });
 }

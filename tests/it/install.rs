@@ -5,12 +5,11 @@ use std::path::Path;
 use insta::assert_snapshot;
 use serde_json::{Value, json};
 
-use crate::harness::{Project, Server, files_below};
-
-const PROGRAM: &str = env!("CARGO_BIN_EXE_moatless-mcp");
+use crate::harness::{Project, Server, files_below, program};
 
 fn masked(project: &Project, text: &str) -> String {
-    text.replace(project.root.to_str().unwrap(), "ROOT").replace(PROGRAM, "PROGRAM")
+    text.replace(project.root.to_str().unwrap(), "ROOT")
+        .replace(program().to_str().unwrap(), "PROGRAM")
 }
 
 fn entry(project: &Project) -> Value {
@@ -22,7 +21,7 @@ fn entry(project: &Project) -> Value {
 fn started(project: &Project, entry: &Value, folder: &Path) -> Server {
     let mut command = project.isolated(entry["command"].as_str().unwrap());
     command.args(entry["args"].as_array().unwrap().iter().map(|word| word.as_str().unwrap()));
-    command.env("PATH", Path::new(PROGRAM).parent().unwrap()).current_dir(folder);
+    command.env("PATH", program().parent().unwrap()).current_dir(folder);
     Server::start(command)
 }
 
@@ -102,7 +101,7 @@ fn install_says_when_a_client_would_not_find_the_program() {
         project.finish(project.command().args(["install", "zed"]).env("PATH", path)).stderr
     };
     assert!(remarks(&project.home()).contains("not on PATH"));
-    assert_eq!(remarks(Path::new(PROGRAM).parent().unwrap()), "");
+    assert_eq!(remarks(program().parent().unwrap()), "");
 }
 
 #[test]
@@ -275,7 +274,7 @@ fn a_program_in_the_cache_of_uvx_or_npx_is_copied_out() {
         let folder = cache.path().join(folder);
         std::fs::create_dir_all(&folder).unwrap();
         marks.iter().for_each(|mark| std::fs::write(cache.path().join(mark), "").unwrap());
-        std::fs::hard_link(PROGRAM, folder.join("moatless-mcp")).unwrap();
+        std::fs::hard_link(program(), folder.join("moatless-mcp")).unwrap();
         let install = |scope: &[&str]| {
             let mut command = project.isolated("moatless-mcp");
             project.finish(command.env("PATH", &folder).args(["install", "cursor"]).args(scope))

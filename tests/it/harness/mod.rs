@@ -7,6 +7,7 @@ mod transcript;
 #[cfg(unix)]
 mod unix;
 
+use std::ffi::OsStr;
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
@@ -77,7 +78,7 @@ impl Project {
 
     /// The binary, set to this workspace and cache, with nothing of the user's but `PATH`.
     pub fn command(&self) -> Command {
-        let mut command = self.isolated(env!("CARGO_BIN_EXE_moatless-mcp"));
+        let mut command = self.isolated(program());
         command.env("MOATLESS_WORKSPACE", &self.root).env("MOATLESS_CACHE_DIR", self.cache());
         command
     }
@@ -108,7 +109,7 @@ impl Project {
     }
 
     /// `program`, in the workspace, with nothing of the user's but `PATH` and Windows' own folders.
-    pub fn isolated(&self, program: &str) -> Command {
+    pub fn isolated(&self, program: impl AsRef<OsStr>) -> Command {
         let mut command = Command::new(program);
         command.env_clear().env("HOME", self.home()).current_dir(&self.root);
         if cfg!(windows) {
@@ -121,6 +122,11 @@ impl Project {
         }
         command
     }
+}
+
+/// The binary under test. Cargo's path for it lacks the drive when the tests run under Wine.
+pub fn program() -> PathBuf {
+    std::path::absolute(env!("CARGO_BIN_EXE_moatless-mcp")).unwrap()
 }
 
 /// Every file below `folder`.
