@@ -1,7 +1,9 @@
 #!/usr/bin/env python3
 """Has Trae Agent's own MCP client list and call every tool, from the file that `install` writes.
 
-    python3.12 -m venv target/trae && target/trae/bin/pip install CHECKOUT_OF_TRAE_AGENT docker pexpect
+    python3.12 -m venv target/trae
+    target/trae/bin/pip install CHECKOUT_OF_TRAE_AGENT docker pexpect
+    target/trae/bin/pip install pydantic==2.11.5  # As Trae's lock file has it.
     target/trae/bin/python tests/clients/trae.py target/release/moatless-mcp
 
 No model takes part. Vectors come from a mock of an embedding API on loopback.

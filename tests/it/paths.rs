@@ -80,7 +80,7 @@ fn version_control_is_read_by_name_and_never_written_or_walked() {
         ["grep", {"pattern": "mango", "file_pattern": ".git/*"}],
         ["list_files", {"directory": ".git"}],
         ["write_file", {"file_path": ".git/hooks/post-merge", "content": "x"}],
-        ["write_file", {"file_path": "sub/../.GIT/config", "content": "x"}],
+        ["write_file", {"file_path": "sub/../.SVN/config", "content": "x"}],
         ["write_file", {"file_path": "sub/.git", "content": "gitdir: x"}],
         ["string_replace", {"file_path": "sub/.hg/hgrc", "old_str": "mango", "new_str": "x"}],
         ["write_file", {"file_path": ".github/.gitkeep", "content": ""}],
